@@ -1,0 +1,1 @@
+"""A movie recommender that lives in the terminal."""

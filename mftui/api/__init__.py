@@ -1,0 +1,1 @@
+"""Models and tastes in terms of ids and titles."""

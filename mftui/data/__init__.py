@@ -1,0 +1,1 @@
+"""The crowd: data sets, titles and search, features, downloads."""

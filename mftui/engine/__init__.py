@@ -1,0 +1,1 @@
+"""The mathematics, in NumPy alone: dense indices in, arrays out."""

@@ -1,0 +1,1 @@
+"""The person: the SQLite journal, profiles, import and export."""

@@ -1,0 +1,1 @@
+"""Ties data, models and the journal together for the screens and the commands."""

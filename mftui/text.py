@@ -1,0 +1,17 @@
+"""Text from files and people, made safe to show."""
+
+import re
+
+_ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
+# Controls, the marks that reverse the direction of text, and halves of characters.
+_UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(text: str) -> str:
+    """One line that a terminal will show and not obey."""
+    one_line = " ".join(_ESCAPE_SEQUENCE.sub("", text).split())
+    return _UNSHOWABLE.sub("", one_line).strip()
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
