@@ -1,0 +1,172 @@
+"""Sparse matrices as padded blocks, and the batched work that is done on them.
+
+Rows of about the same length are packed into one dense block, so that thousands of small
+problems cost one NumPy call. Blocks go to a thread pool, and no result depends on its size.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
+
+Floats = NDArray[np.floating[Any]]
+Indices = NDArray[np.integer[Any]]
+Pulse = Callable[[], None]  # called often during long work, which it may stop by raising
+
+BLOCK_CELLS = 32_000
+BLOCK_ROWS = 2_000
+LENGTH_RATIO = 1.2  # of a block's longest row to its shortest
+MOST_THREADS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    number: int
+    rows: Indices  # rows
+    counts: Indices  # rows
+    columns: Indices  # rows × length; a padding cell holds the number of columns
+    values: Floats  # rows × length; a padding cell holds 0
+
+    def gather(self, table: Floats) -> Floats:
+        """Each cell's row of a `padded` table: rows × length (× width)."""
+        return table.take(self.columns, axis=0, mode="clip")
+
+
+@dataclass(frozen=True, eq=False)
+class Sparse:
+    """A matrix's known cells, row by row. An empty row is in no block."""
+
+    blocks: tuple[Block, ...]
+    counts: Indices  # known cells in each row
+    pulse: Pulse
+
+    def each(self, work: Callable[[Block], None]) -> None:
+        """Run `work` on every block. It may write to that block's rows of a shared array."""
+        with one_blas_thread():
+            pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
+            try:
+                for _ in pool.map(work, self.blocks):
+                    self.pulse()
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+    def times(self, table: Floats, weigh: Callable[[Floats], Floats] | None = None) -> Floats:
+        """M @ table (columns × width), where M's known cells are 1, or `weigh(values)`."""
+        source = padded(table)
+        product = np.zeros((len(self.counts), table.shape[1]), np.float32)
+
+        def multiply(block: Block) -> None:
+            cells = weigh(block.values) if weigh else np.ones_like(block.values)
+            cells = cells.astype(np.float32, copy=False)
+            product[block.rows] = (cells[:, None, :] @ block.gather(source))[:, 0]
+
+        self.each(multiply)
+        return product
+
+
+@cache
+def _libraries() -> Any:
+    return ThreadpoolController()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS's own threads would fight the pool's, and make sums depend on the machine."""
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield
+
+
+def carry_on() -> None:
+    """The pulse of work that nobody watches."""
+
+
+def padded(table: Floats) -> Floats:
+    """The table in float32, with a last row of zeros for the padding cells to gather."""
+    longer = np.zeros((len(table) + 1, *table.shape[1:]), np.float32)
+    longer[:-1] = table
+    return longer
+
+
+def grouped(labels: Indices) -> Indices:
+    """A stable argsort of non-negative labels. Sorting plain numbers is many times faster."""
+    keys = labels.astype(np.int64)
+    keys <<= 32
+    keys |= np.arange(len(labels), dtype=np.uint32)
+    keys.sort()
+    return keys.astype(np.int32)  # the low half is the position
+
+
+def pack(
+    rows: Indices, columns: Indices, values: Floats, shape: tuple[int, int], pulse: Pulse = carry_on
+) -> Sparse:
+    """Pack the cells `M[rows, columns] = values` into blocks, longest rows first."""
+    counts = np.bincount(rows, minlength=shape[0])
+    pulse()
+    cells = grouped(rows)
+    starts = np.cumsum(counts) - counts
+    longest_first = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    blocks: list[Block] = []
+    while len(longest_first):
+        pulse()
+        length = counts[longest_first[0]]
+        members = longest_first[: np.clip(BLOCK_CELLS // length, 1, BLOCK_ROWS)]
+        members = members[counts[members] * LENGTH_RATIO >= length]
+        longest_first = longest_first[len(members) :]
+        known = np.arange(length) < counts[members, None]
+        source = cells.take(starts[members, None] + np.arange(length), mode="clip")
+        block_columns = np.where(known, columns[source], shape[1]).astype(np.int32)
+        block_values = np.where(known, values[source], 0).astype(np.float32)
+        blocks.append(Block(len(blocks), members, counts[members], block_columns, block_values))
+    return Sparse(tuple(blocks), counts, pulse)
+
+
+def ridge(design: Floats, targets: Floats) -> Floats:
+    """For each row, exactly, the x that minimises ‖targets − design x‖² + ‖x‖².
+
+    design: rows × length × width, targets: rows × length. Any other penalty or noise level is
+    had by scaling the design. Short rows take the dual form, x = Dᵀ (D Dᵀ + I)⁻¹ targets.
+    """
+    _, length, width = design.shape
+    design = design.astype(np.float64)  # a weak penalty leaves float32 too few digits
+    if length < width:
+        weights = np.linalg.solve(design @ design.mT + np.eye(length), targets[..., None])
+        return np.asarray(design.mT @ weights)[..., 0]
+    gram = design.mT @ design + np.eye(width)
+    return np.asarray(np.linalg.solve(gram, design.mT @ targets[..., None]))[..., 0]
+
+
+def orthonormal(table: Floats) -> Floats:
+    """Orthonormal columns that span the table's; directions lost in rounding are dropped."""
+    strengths, directions = np.linalg.eigh((table.T @ table).astype(np.float64))
+    kept = strengths > 1e-6 * strengths.max(initial=0)
+    return np.asarray(table @ (directions[:, kept] / np.sqrt(strengths[kept])).astype(np.float32))
+
+
+def svd(
+    times: Callable[[Floats], Floats],
+    transposed_times: Callable[[Floats], Floats],
+    n_rows: int,
+    rank: int,
+    rng: np.random.Generator,
+    iterations: int = 2,
+) -> tuple[Floats, Floats, Floats]:
+    """Randomised SVD of a matrix known by its products: M ≈ left · diag(strengths) · rightᵀ.
+
+    left: rows × rank, right: columns × rank; the rank is less if M's is. It takes
+    2 × iterations + 1 products, and `M.T @ left` equals `right * strengths` exactly.
+    """
+    basis: Floats = rng.standard_normal((n_rows, min(rank + 8, n_rows)), np.float32)
+    for _ in range(iterations):
+        basis = orthonormal(times(orthonormal(transposed_times(basis))))
+    image = transposed_times(basis)
+    squares, turn = np.linalg.eigh((image.T @ image).astype(np.float64))
+    top = np.flatnonzero(squares > 1e-6 * squares.max(initial=0))[::-1][:rank]
+    strengths, turn = np.sqrt(squares[top]).astype(np.float32), turn[:, top].astype(np.float32)
+    return basis @ turn, strengths, image @ (turn / strengths)

@@ -1,0 +1,139 @@
+"""One person's taste, solved exactly against a model.
+
+Every model describes a newcomer in the same way:
+
+    stars_i = offset_i + design_i · f + e_i      f ~ N(shift, s² I)      e_i ~ N(0, s² noise_i)
+
+`shift` follows from which films they rated. `s²` is how widely this person's ratings scatter; it
+has a conjugate prior, so it widens or narrows their ranges and leaves their predictions linear.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mftui.engine.solver import Floats, Indices
+
+SHORTEST_HISTORY = 20  # crowds seldom hold anyone with fewer ratings, so nothing is known below
+SCATTER_RATINGS = 8.0  # how many ratings the belief that s² = 1 is worth
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    offset: Floats  # movies: the stars expected of someone who has rated nothing
+    design: Floats  # movies × dimensions
+    noise: Floats  # movies: the variance that no taste explains
+    pull: Floats  # movies × dimensions: what rating a film at all says about f
+    trend: Floats  # dimensions: what a long history says about f
+    reach: float  # half the 80% range, in standard deviations
+    lowest: float  # the ends of the scale
+    highest: float
+
+    def shift(self, pulls: Floats, count: int | Indices) -> Floats:
+        """The prior mean of f, from the summed pulls of `count` rated films."""
+        weight, length = history(count)
+        return np.asarray(weight[..., None] * pulls + length[..., None] * self.trend)
+
+
+def history(count: int | Indices) -> tuple[Floats, Floats]:
+    """For so many ratings: the weight of each one's pull, and the history's log length."""
+    floored = np.maximum(count, SHORTEST_HISTORY)
+    return np.asarray(floored**-0.5), np.asarray(np.log(floored / SHORTEST_HISTORY))
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """What a person's ratings imply. Arrays over the catalog are worked out when first read."""
+
+    prior: Prior
+    rows: Indices  # rated
+    stars: Floats  # rated
+    factors: Floats  # dimensions: the mean of f
+    root: Floats  # dimensions × dimensions: f's covariance is s² root rootᵀ
+    scatter: float  # s²
+
+    @cached_property
+    def mean(self) -> Floats:
+        """The predicted stars of every movie, not clipped to the scale."""
+        return self.prior.offset + self.prior.design @ self.factors.astype(np.float32)
+
+    @cached_property
+    def doubt(self) -> Floats:
+        """The variance of each prediction that more ratings would remove, over s²."""
+        whitened = self.prior.design @ self.root.astype(np.float32)
+        return np.asarray(np.einsum("ij,ij->i", whitened, whitened))
+
+    @cached_property
+    def spread(self) -> Floats:
+        """The standard deviation of the stars that they would give each movie."""
+        return np.sqrt(self.scatter * (self.doubt + self.prior.noise))
+
+    @cached_property
+    def expected(self) -> Floats:
+        return self._on_scale(self.mean)
+
+    @cached_property
+    def low(self) -> Floats:
+        return self._on_scale(self.expected - self.prior.reach * self.spread)
+
+    @cached_property
+    def high(self) -> Floats:
+        return self._on_scale(self.expected + self.prior.reach * self.spread)
+
+    def chance_above(self, stars: float) -> Floats:
+        """For each movie, by the logistic curve that is within 0.01 of the normal's."""
+        return 0.5 + 0.5 * np.tanh(0.851 * (self.mean - stars) / self.spread)
+
+    def lesson(self) -> Floats:
+        """What a rating of each movie would teach about f, in nats."""
+        return 0.5 * np.log1p(self.doubt / self.prior.noise)
+
+    def reasons(self, row: int) -> tuple[float, Floats, Floats]:
+        """Split `mean[row]` into a baseline and two parts for each rated film.
+
+        The first part comes from having rated that film at all, the second from how far its
+        stars were from what the crowd's view of it led one to expect.
+        """
+        prior, (weight, length) = self.prior, history(len(self.rows))
+        usual = length * prior.trend
+        design = prior.design[self.rows]
+        lever = self.root @ (prior.design[row] @ self.root)
+        surprises = self.stars - prior.offset[self.rows] - design @ usual
+        return (
+            float(prior.offset[row] + prior.design[row] @ usual),
+            weight * (prior.pull[self.rows] @ lever),
+            surprises * (design @ lever) / prior.noise[self.rows],
+        )
+
+    def terms(self, row: int) -> tuple[float, Floats]:
+        """Split `mean[row]` into a baseline and a part for each dimension."""
+        return float(self.prior.offset[row]), self.prior.design[row] * self.factors
+
+    def left_out(self) -> Floats:
+        """Each rated film's stars as the other ratings alone predict them, on the scale."""
+        prior, count = self.prior, len(self.rows)
+        design, pulls = prior.design[self.rows], prior.pull[self.rows].astype(np.float64)
+        total = pulls.sum(axis=0)
+        shift_change = prior.shift(total - pulls, count - 1) - prior.shift(total, count)
+        levers = design @ (self.root @ self.root.T)
+        fitted = prior.offset[self.rows] + design @ self.factors + np.vecdot(levers, shift_change)
+        leverage = np.vecdot(levers, design) / prior.noise[self.rows]
+        return self._on_scale(self.stars - (self.stars - fitted) / (1 - leverage))
+
+    def _on_scale(self, stars: Floats) -> Floats:
+        return np.clip(stars, self.prior.lowest, self.prior.highest)
+
+
+def solve(prior: Prior, rows: Indices, stars: Floats) -> Posterior:
+    """The Bayesian ridge regression of one person's stars on their films' rows of the design."""
+    rows, stars = np.asarray(rows, np.intp), np.asarray(stars, np.float64)
+    shift = prior.shift(prior.pull[rows].sum(axis=0, dtype=np.float64), len(rows))
+    deviations = np.sqrt(prior.noise[rows], dtype=np.float64)
+    design = prior.design[rows] / deviations[:, None]
+    surprises = (stars - prior.offset[rows]) / deviations - design @ shift
+    root = np.linalg.inv(np.linalg.cholesky(design.T @ design + np.eye(len(shift)))).T
+    evidence = (surprises @ design) @ root
+    misfit = surprises @ surprises - evidence @ evidence
+    scatter = (SCATTER_RATINGS + misfit) / (SCATTER_RATINGS + len(rows))
+    return Posterior(prior, rows, stars, shift + root @ evidence, root, float(scatter))
