@@ -10,7 +10,12 @@ _UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\
 def plain(text: str) -> str:
     """One line that a terminal will show and not obey."""
     one_line = " ".join(_ESCAPE_SEQUENCE.sub("", text).split())
-    return _UNSHOWABLE.sub("", one_line).strip()
+    return showable(one_line).strip()
+
+
+def showable(text: str) -> str:
+    """The same text, spaces and all, without what a terminal would obey."""
+    return _UNSHOWABLE.sub("", text)
 
 
 def count(number: int, noun: str) -> str:
