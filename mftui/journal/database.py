@@ -1,0 +1,166 @@
+"""The journal's SQLite file: its format, and opening it without ever harming it."""
+
+import os
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+
+from mftui.errors import MftuiError
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"mftu")
+DEFAULT_PROFILE = "default"
+PATIENCE = 15  # seconds to wait for another process's write
+_SMALLEST_FILE = 512  # one page
+
+# Released formats never change. A new one gets the next number, a migration and a fixture.
+_SCHEMA = (
+    """CREATE TABLE profiles (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL UNIQUE
+    )""",
+    """CREATE TABLE films (  -- a film as one source named it
+        id INTEGER PRIMARY KEY,
+        profile INTEGER NOT NULL REFERENCES profiles,
+        title TEXT NOT NULL,
+        year INTEGER,
+        imdb_id TEXT,
+        tmdb_id INTEGER,
+        movielens_id INTEGER,
+        data_set TEXT,  -- with movie_id: where it was picked from a catalog
+        movie_id TEXT,
+        is_not TEXT  -- the title and year of a film that it must not be taken for
+    )""",
+    """CREATE TABLE steps (  -- what one undo takes back
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        profile INTEGER NOT NULL REFERENCES profiles,
+        at TEXT NOT NULL,  -- ISO 8601, UTC
+        description TEXT NOT NULL,
+        undoes INTEGER UNIQUE REFERENCES steps
+    )""",
+    """CREATE TABLE events (  -- append-only: of one kind and film, the last one holds
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        step INTEGER NOT NULL REFERENCES steps,
+        film INTEGER NOT NULL REFERENCES films,
+        kind TEXT NOT NULL,  -- rated, seen, listed, hidden or matched
+        value REAL,  -- the stars, or 1 for a mark; NULL clears
+        day TEXT,  -- the person's calendar day; NULL if the source gave none
+        target INTEGER REFERENCES films  -- for matched: the film that this one is
+    )""",
+    "CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    "CREATE INDEX steps_by_profile ON steps (profile, id)",
+    "CREATE INDEX events_by_step ON events (step)",
+    f"INSERT INTO profiles (name) VALUES ('{DEFAULT_PROFILE}')",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT}",
+)
+
+
+class Damaged(MftuiError):
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(
+            f"the journal {path} is damaged ({cause}) and was left as it is; "
+            "`mftui restore` sets it aside and brings back the latest backup"
+        )
+
+
+def create_private(path: Path) -> bool:
+    """Make an empty file that only its owner can read. False if it was there already.
+
+    SQLite gives its side files the permissions of the database.
+    """
+    if path.exists():
+        return False
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    except FileExistsError:
+        return False
+    return True
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Connect to a file that exists. Transactions are begun by hand."""
+    return sqlite3.connect(
+        f"{path.absolute().as_uri()}?mode=rw",
+        uri=True,
+        timeout=PATIENCE,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+
+
+def open_journal(path: Path, *, has_backups: bool) -> sqlite3.Connection:
+    """Open a sound journal, making it if there is none."""
+    try:
+        is_new = create_private(path)
+        status = path.stat()
+        # SQLite would take such a stump for a new database, and write over it.
+        if status.st_size < _SMALLEST_FILE and (status.st_size or (has_backups and not is_new)):
+            raise Damaged(path, "it is cut short")
+        db = connect(path)
+        try:
+            # A rollback journal, unlike WAL, leaves every commit in the one file, can be read
+            # in a read-only folder, and refuses to write to a file that has been moved away.
+            db.execute("PRAGMA synchronous = EXTRA")
+            db.execute("PRAGMA secure_delete = ON")
+            _create_tables(db)
+            check(db, path)
+        except BaseException:
+            db.close()
+            raise
+    except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
+        raise failure(error, path, "the journal could not be opened") from error
+    if status.st_mode & 0o077:
+        with suppress(OSError):
+            path.chmod(status.st_mode & 0o700)
+    return db
+
+
+def _create_tables(db: sqlite3.Connection) -> None:
+    def is_blank() -> bool:
+        tables = db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
+        return not tables and not db.execute("PRAGMA user_version").fetchone()[0]
+
+    if is_blank():
+        db.execute("BEGIN IMMEDIATE")
+        if is_blank():  # Another process may have come first.
+            for statement in _SCHEMA:
+                db.execute(statement)
+        db.execute("COMMIT")
+
+
+def check_format(db: sqlite3.Connection, path: Path) -> None:
+    version = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT:
+        raise MftuiError(
+            f"the journal {path} is from a newer version of mftui (format {version}) and was "
+            "left as it is; upgrade mftui, or set MFTUI_HOME to another folder"
+        )
+    if version != FORMAT or db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise Damaged(path, "it is not in mftui's format")
+
+
+def check(db: sqlite3.Connection, path: Path) -> None:
+    check_format(db, path)
+    if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+        raise Damaged(path, "it fails SQLite's integrity check")
+
+
+def failure(error: Exception, path: Path, what: str) -> MftuiError:
+    """Put a failure of the disk or of SQLite in words."""
+    if isinstance(error, OSError):
+        return MftuiError(f"{what}: {error.strerror} ({error.filename or path})")
+    name = getattr(error, "sqlite_errorname", "")
+    causes = {
+        "SQLITE_FULL": "the disk is full",
+        "SQLITE_READONLY_DBMOVED": "the file was moved or replaced, so start mftui again",
+        "SQLITE_READONLY": "the file or its folder is read-only",
+        "SQLITE_CANTOPEN": "the file or its folder is read-only, or out of reach",
+        "SQLITE_IOERR": "the disk is full, or failed",
+        "SQLITE_BUSY": "another program keeps it locked",
+    }
+    for prefix, cause in causes.items():
+        if name.startswith(prefix):
+            return MftuiError(f"{what}: {cause} ({path})")
+    return MftuiError(f"{what}: {Damaged(path, 'SQLite cannot read it')}")
