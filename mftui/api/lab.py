@@ -1,0 +1,95 @@
+"""Looking inside a model: similar movies, its axes, and a corner of its matrix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from mftui.api.model import Model
+from mftui.api.taste import Rows
+from mftui.data.dataset import Dataset
+from mftui.engine import ranking
+from mftui.engine.solver import Floats, Indices
+
+WELL_KNOWN = 400  # the films that axes are drawn through
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    low: Rows  # the furthest first, at both ends
+    high: Rows
+
+
+@dataclass(frozen=True, eq=False)
+class Corner:
+    user_ids: list[int | str]
+    rows: Rows
+    known: Floats  # users × movies; a blank is NaN
+    filled: Floats  # users × movies: the model's stars for every cell
+
+
+def similar(model: Model, row: int, n: int) -> Rows:
+    """The movies most like this one, the nearest first."""
+    twins = model.catalog.twins
+    scores = ranking.kinship(model.watch, row)
+    return np.asarray(ranking.best(scores, twins != twins[row], twins, n), np.intp)
+
+
+def axes(model: Model, n_axes: int, n_films: int) -> list[Axis]:
+    """The directions in which tastes differ most, each with the well-known films at its ends.
+
+    Factors are only fixed up to a rotation, so these are their principal components.
+    """
+    rows = _best_known(model, WELL_KNOWN)
+    design = model.prior.design[rows].astype(np.float64)
+    places, strengths, _ = np.linalg.svd(design - design.mean(axis=0), full_matrices=False)
+    n_films = min(n_films, len(rows) // 2)
+    found = []
+    for place in places.T[strengths > 1e-4 * strengths[0]][:n_axes]:
+        order = rows[np.argsort(place * np.sign(place @ model.prior.offset[rows] or 1))]
+        found.append(Axis(order[:n_films], order[::-1][:n_films]))
+    return found
+
+
+def corner(
+    data: Dataset, model: Model, n_users: int, n_movies: int, prefer: Indices | Sequence[int] = ()
+) -> Corner:
+    """Some users and movies, chosen to show both known ratings and blanks; all of a tiny set.
+
+    Up to half of the movies are the best known of `prefer`, such as the person's own.
+    """
+    rows = _corner_rows(model, n_movies, np.asarray(prefer, np.intp))
+    movie_ids = model.catalog.movies["movie_id"][rows]
+    ratings = data.ratings.filter(pl.col("movie_id").is_in(movie_ids.implode()))
+    # Those who rated nearest to half of these movies make the most telling rows.
+    users = (
+        ratings.group_by("user_id")
+        .agg(gap=(pl.len().cast(pl.Int64) - len(rows) // 2).abs())
+        .bottom_k(n_users, by=["gap", "user_id"])
+        .select("user_id")
+        .sort("user_id")
+    )
+    cells = users.join(movie_ids.to_frame(), how="cross", maintain_order="left_right").join(
+        ratings, on=["user_id", "movie_id"], how="left", maintain_order="left"
+    )
+    shape = len(users), len(rows)
+    filled = model.predict(cells.select("user_id", "movie_id")).reshape(shape)
+    return Corner(
+        users["user_id"].to_list(), rows, cells["rating"].to_numpy().reshape(shape), filled
+    )
+
+
+def _corner_rows(model: Model, n: int, prefer: Rows) -> Rows:
+    if len(model.catalog) <= n:
+        return np.arange(len(model.catalog))
+    own = prefer[np.argsort(-model.counts[prefer], kind="stable")][: n // 2]
+    famous = _best_known(model, n + len(prefer))
+    others = famous[np.argsort(np.isin(famous, prefer), kind="stable")]
+    return np.concatenate([own, others[~np.isin(others, own)]])[:n]
+
+
+def _best_known(model: Model, n: int) -> Rows:
+    everything = np.ones(len(model.catalog), bool)
+    counts = model.counts.astype(np.float64)
+    return np.asarray(ranking.best(counts, everything, model.catalog.twins, n), np.intp)

@@ -1,0 +1,13 @@
+"""Which film to ask a newcomer about next."""
+
+import numpy as np
+
+from mftui.engine.solver import Floats, Indices
+from mftui.engine.taste import Posterior
+from mftui.engine.watch import Watch
+
+
+def worth_asking(watch: Watch, posterior: Posterior, skipped: Indices) -> Floats:
+    """The log of (the chance that they have seen each film × what its rating would teach)."""
+    seen = watch.log_chance(posterior.rows, posterior.stars)
+    return seen + np.log(posterior.lesson() + 1e-6)
