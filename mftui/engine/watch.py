@@ -8,12 +8,18 @@ the ridge regression of every movie on the others gives someone with the history
 Keeping V and s, and not their product, lets λ follow the length of each person's history.
 """
 
+import itertools
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from mftui.engine.solver import Floats, Indices, Sparse, one_blas_thread, orthonormal, svd
+from mftui.engine.ratings import Crowd
+from mftui.engine.solver import Floats, Indices, Sparse, orthonormal, svd
+
+Product = Callable[[Floats], Floats]
+Tick = Callable[[float], None]  # told the share that is done
 
 # The rank of the SVD, and its iterations.
 EFFORTS = {"preview": (48, 1), "quick": (96, 1), "normal": (192, 2), "thorough": (256, 3)}
@@ -65,43 +71,37 @@ class Watch:
         return _lengths(self.vectors), _lengths(self.traits)
 
 
-def fit_watch(
-    by_user: Sparse, by_movie: Sparse, features: Floats, *, effort: str, seed: int
-) -> Watch:
+def fit_watch(crowd: Crowd, features: Floats, *, effort: str, seed: int, tick: Tick) -> Watch:
     rank, iterations = EFFORTS[effort]
-    matrix = _Interest(by_user, by_movie)
+    times, transposed_times = _products(crowd, 2 * iterations + 1, tick)
     rng = np.random.default_rng(seed)
-    with one_blas_thread():
-        _, values, vectors = svd(
-            matrix.times, matrix.transposed_times, len(by_user.counts), rank, rng, iterations
-        )
-    return Watch(vectors, values**2, by_movie.counts, _means(by_movie), _traits(features))
+    _, values, vectors = svd(times, transposed_times, crowd.ratings.n_users, rank, rng, iterations)
+    return Watch(vectors, values**2, crowd.by_movie.counts, _means(crowd), _traits(features))
 
 
-def update_watch(watch: Watch, by_user: Sparse, by_movie: Sparse, features: Floats) -> Watch:
+def update_watch(watch: Watch, crowd: Crowd, features: Floats, tick: Tick) -> Watch:
     """One more iteration of the SVD, from where it stood, on all the ratings."""
-    matrix = _Interest(by_user, by_movie)
-    with one_blas_thread():
-        image = matrix.transposed_times(orthonormal(matrix.times(watch.vectors)))
-        strengths, turn = np.linalg.eigh(image.T @ image)
-        vectors = image @ (turn / np.sqrt(strengths))[:, ::-1]
-    return Watch(vectors, strengths[::-1], by_movie.counts, _means(by_movie), _traits(features))
+    times, transposed_times = _products(crowd, 2, tick)
+    image = transposed_times(orthonormal(times(watch.vectors)))
+    strengths, turn = np.linalg.eigh(image.T @ image)
+    vectors = image @ (turn / np.sqrt(strengths))[:, ::-1]
+    return Watch(vectors, strengths[::-1], crowd.by_movie.counts, _means(crowd), _traits(features))
 
 
-@dataclass(frozen=True)
-class _Interest:
-    """X, scaled so that neither the busiest users nor the best-known films decide the SVD."""
+def _products(crowd: Crowd, expected: int, tick: Tick) -> tuple[Product, Product]:
+    """With X and with Xᵀ, scaled so that neither busy users nor famous films decide the SVD."""
+    users = _user_scale(crowd.by_user.counts)[:, None]
+    movies = _movie_scale(crowd.by_movie.counts)[:, None]
+    done = itertools.count()
 
-    by_user: Sparse
-    by_movie: Sparse
+    def product(matrix: Sparse, before: Floats, after: Floats, table: Floats) -> Floats:
+        tick(next(done) / expected)
+        return matrix.times(table * before, _interest) * after
 
-    def times(self, table: Floats) -> Floats:
-        scaled = table * _movie_scale(self.by_movie.counts)[:, None]
-        return self.by_user.times(scaled, _interest) * _user_scale(self.by_user.counts)[:, None]
-
-    def transposed_times(self, table: Floats) -> Floats:
-        scaled = table * _user_scale(self.by_user.counts)[:, None]
-        return self.by_movie.times(scaled, _interest) * _movie_scale(self.by_movie.counts)[:, None]
+    return (
+        partial(product, crowd.by_user, movies, users),
+        partial(product, crowd.by_movie, users, movies),
+    )
 
 
 def _interest(stars: Floats) -> Floats:
@@ -116,10 +116,9 @@ def _movie_scale(counts: Indices) -> Floats:
     return (counts + 10).astype(np.float32) ** -0.35
 
 
-def _means(by_movie: Sparse) -> Floats:
-    sums = by_movie.sums()
-    overall = sums.sum() / by_movie.counts.sum()
-    return np.asarray((sums + 5 * overall) / (by_movie.counts + 5), np.float32)
+def _means(crowd: Crowd) -> Floats:
+    sums, counts = crowd.by_movie.sums(), crowd.by_movie.counts
+    return np.asarray((sums + 5 * crowd.mean) / (counts + 5), np.float32)
 
 
 def _traits(features: Floats) -> Floats:
