@@ -1,1 +1,25 @@
 """A movie recommender that lives in the terminal."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from mftui.errors import MftuiError
+
+if TYPE_CHECKING:
+    from mftui.api.model import fit
+    from mftui.data.load import load
+
+__all__ = ["MftuiError", "fit", "load"]
+
+# These bring in NumPy and polars, which `--help` and the first frame must not wait for.
+_HOMES = {"fit": "mftui.api.model", "load": "mftui.data.load"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mftui' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

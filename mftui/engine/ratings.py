@@ -32,11 +32,35 @@ class Ratings:
         keys |= self.movies
         return keys
 
+    def find(self, others: "Ratings") -> tuple[Indices, NDArray[np.bool_]]:
+        """Where each of the others belongs among these, and whether its pair is already here."""
+        keys, wanted = self.keys(), others.keys()
+        places = np.searchsorted(keys, wanted)
+        known = keys.take(places, mode="clip") == wanted if len(self) else wanted < 0
+        return places, known
+
     def by_user(self, pulse: Pulse = carry_on) -> Sparse:
         return pack(self.users, self.movies, self.stars, (self.n_users, self.n_movies), pulse)
 
     def by_movie(self, pulse: Pulse = carry_on) -> Sparse:
         return pack(self.movies, self.users, self.stars, (self.n_movies, self.n_users), pulse)
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    """The ratings, packed from both sides once for all who need them."""
+
+    ratings: Ratings
+    by_user: Sparse
+    by_movie: Sparse
+
+    @property
+    def mean(self) -> float:
+        return float(self.ratings.stars.mean(dtype=np.float64))
+
+
+def packed(ratings: Ratings, pulse: Pulse = carry_on) -> Crowd:
+    return Crowd(ratings, ratings.by_user(pulse), ratings.by_movie(pulse))
 
 
 def in_order(ratings: Ratings) -> Ratings:

@@ -10,7 +10,7 @@ Value = bool | int | float | str
 
 AUTO = "auto"
 SWITCH = ("on", "off")
-FEATURE_GROUPS = ("genres", "year", "tags", "genome", "extra")
+WITH_FEATURES = ("hybrid", "features")  # the models whose stars follow what a film is like
 
 
 @dataclass(frozen=True)

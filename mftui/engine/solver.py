@@ -57,6 +57,13 @@ class Sparse:
             finally:
                 pool.shutdown(cancel_futures=True)
 
+    def sums(self) -> Floats:
+        """Of each row's values."""
+        sums = np.zeros(len(self.counts))
+        for block in self.blocks:
+            sums[block.rows] = block.values.sum(axis=1)
+        return sums
+
     def times(self, table: Floats, weigh: Callable[[Floats], Floats] | None = None) -> Floats:
         """M @ table (columns × width), where M's known cells are 1, or `weigh(values)`."""
         source = padded(table)
@@ -140,6 +147,30 @@ def ridge(design: Floats, targets: Floats) -> Floats:
         return np.asarray(design.mT @ weights)[..., 0]
     gram = design.mT @ design + np.eye(width)
     return np.asarray(np.linalg.solve(gram, design.mT @ targets[..., None]))[..., 0]
+
+
+def conjugate_gradient(
+    apply: Callable[[Floats], Floats], residual: Floats, diagonal: Floats, steps: int
+) -> Floats:
+    """Approach x in `apply(x) = residual`, for many positive definite systems at once.
+
+    Vectors lie along the last axis. The nearer `diagonal` is to the systems' matrices, the fewer
+    steps it takes; as many steps as unknowns give the exact solution.
+    """
+    tiny = np.float32(1e-20)  # a system that is already solved would divide 0 by 0
+    solution = np.zeros_like(residual)
+    direction = residual / diagonal
+    size = np.vecdot(residual, direction)[..., None]
+    for remaining in reversed(range(steps)):
+        image = apply(direction)
+        step = size / (np.vecdot(direction, image)[..., None] + tiny)
+        solution += step * direction
+        if remaining:
+            residual = residual - step * image
+            scaled = residual / diagonal
+            size, last_size = np.vecdot(residual, scaled)[..., None], size
+            direction = scaled + size / (last_size + tiny) * direction
+    return solution
 
 
 def orthonormal(table: Floats) -> Floats:

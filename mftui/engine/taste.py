@@ -17,6 +17,7 @@ from mftui.engine.solver import Floats, Indices
 
 SHORTEST_HISTORY = 20  # crowds seldom hold anyone with fewer ratings, so nothing is known below
 SCATTER_RATINGS = 8.0  # how many ratings the belief that s² = 1 is worth
+REACH = 1.22  # a little under the normal curve's 1.28, since ratings have heavier tails
 
 
 @dataclass(frozen=True, eq=False)

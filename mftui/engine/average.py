@@ -1,0 +1,44 @@
+"""The running average of many factorizations, kept at a fixed rank.
+
+Samples would not fit in memory, and their factors cannot be averaged, since each is turned its
+own way. Their products can: the columns of a new one are put beside those held, and the whole is
+turned so that the directions which matter least can be dropped.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mftui.engine.solver import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Average:
+    """Sums over `count` factorizations. The sum of their predictions is offset + users moviesᵀ."""
+
+    count: int
+    offset: Floats  # movies
+    noise: Floats  # movies: the variance that `movies` does not hold
+    movies: Floats  # movies × rank
+    users: Floats  # users × rank
+    weights: Floats  # covariates × rank: from a user's covariates to their prior mean
+    covariance: Floats  # rank × rank: of a user around that mean
+
+
+def merged(first: Average, second: Average, importance: Floats, rank: int) -> Average:
+    """Both sums as one. `importance` says how much each movie counts in choosing what to drop."""
+    movies = np.hstack([first.movies, second.movies])
+    _, directions = np.linalg.eigh(((movies.T * importance) @ movies).astype(np.float64))
+    turn = directions[:, ::-1][:, :rank].astype(np.float32)
+    upper, lower = np.split(turn, [first.movies.shape[1]])
+    kept = movies @ turn
+    dropped = np.maximum(np.vecdot(movies, movies) - np.vecdot(kept, kept), 0)
+    return Average(
+        count=first.count + second.count,
+        offset=first.offset + second.offset,
+        noise=first.noise + second.noise + dropped,
+        movies=kept,
+        users=first.users @ upper + second.users @ lower,
+        weights=first.weights @ upper + second.weights @ lower,
+        covariance=upper.T @ first.covariance @ upper + lower.T @ second.covariance @ lower,
+    )

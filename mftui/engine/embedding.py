@@ -1,0 +1,41 @@
+"""A few numbers for *which* cells of a row are known, whatever their stars."""
+
+import numpy as np
+
+from mftui.engine.solver import Floats, Sparse, svd
+from mftui.engine.taste import history
+
+DEVIATION = 0.3
+POWER = -0.25
+CENTRE = 1
+FLAT = 1.0
+ITER = 2
+
+
+def embed(
+    matrix: Sparse, transposed: Sparse, rank: int, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Each row's embedding, and each column's pull on the rows that have it.
+
+    embedding_u = Σ pull_i / √count_u over u's columns, so it is as easily had for a newcomer. The
+    pulls are the top singular vectors of the 0/1 matrix scaled by row count^−½ · column count^−¼,
+    less their mean: picking columns as the crowd does leaves a row at zero.
+    """
+    row_weight = history(matrix.counts)[0].astype(np.float32)[:, None]
+    column_weight = (np.maximum(transposed.counts, 1) ** POWER).astype(np.float32)[:, None]
+    vectors, strengths, projected = svd(
+        lambda table: column_weight * transposed.times(row_weight * table),
+        lambda table: row_weight * matrix.times(column_weight * table),
+        len(column_weight),
+        rank,
+        rng,
+        ITER,
+    )
+    pull = column_weight * vectors
+    usual = (transposed.counts / transposed.counts.sum()).astype(np.float32) @ pull * CENTRE
+    embedding = projected * strengths - row_weight * np.outer(matrix.counts, usual)
+    sizes = np.sqrt(np.mean(embedding[matrix.counts > 0] ** 2, axis=0))
+    # A direction along which all rows are alike must not be blown up from rounding errors.
+    scale = DEVIATION / np.maximum(sizes, 0.1 * strengths / np.sqrt(len(embedding)))
+    pull = (pull - usual) * (transposed.counts > 0)[:, None]
+    return (embedding * scale).astype(np.float32), (pull * scale).astype(np.float32)

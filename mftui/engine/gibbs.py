@@ -1,0 +1,168 @@
+"""`latent` and `hybrid`: Bayesian matrix factorization by Gibbs sampling.
+
+    stars_ui = μ + b_u + b_i + p_u · q_i + noise of variance 1 / (precision_u precision_i)
+    [p_u, b_u] ~ N(Aᵀ z_u, Σ_p)        [q_i, b_i] ~ N(Bᵀ x_i, Σ_q)
+
+z_u and x_i hold a row's log count and an embedding of who rated what; `hybrid` adds the movie's
+features to x_i. A, B and both Σ are sampled too, so the model learns its own regularisation.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mftui.engine.average import Average, merged
+from mftui.engine.biases import damped_biases
+from mftui.engine.embedding import embed
+from mftui.engine.fitted import Fitted, dots, with_ones
+from mftui.engine.ratings import Crowd
+from mftui.engine.sampling import Side, draw_prior, draw_rows, first_side, know
+from mftui.engine.solver import Floats, Indices
+from mftui.engine.taste import REACH, Prior, history
+
+USER_NOISE_RATINGS = 20.0
+MOVIE_NOISE_RATINGS = 60.0
+WINDOW = 4
+BURN = 0.2
+RANKX = 2
+FEATURE_SCALE = 1.0
+INIT = 0.5
+UTIE = 0.0
+MTIE = 0.0
+IMP = 1.0
+LEEWAY = 1.0
+LARGE = 400_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    factors: int
+    passes: int
+    embedding: int
+
+
+# For a small data set, and for a large one: that one has more to learn, and dearer passes.
+PLANS = {
+    "preview": (Plan(7, 4, 16), Plan(15, 6, 24)),
+    "quick": (Plan(15, 24, 48), Plan(23, 16, 48)),
+    "normal": (Plan(23, 120, 64), Plan(31, 64, 64)),
+    "thorough": (Plan(31, 400, 64), Plan(47, 300, 64)),
+}
+
+
+def plan_for(effort: str, n_ratings: int) -> Plan:
+    return PLANS[effort][n_ratings > LARGE]
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    users: Side
+    movies: Side
+    window: int  # sweeps in the two sums below
+    user_sum: Floats
+    movie_sum: Floats
+    average: Average
+
+
+class Gibbs:
+    def __init__(
+        self, crowd: Crowd, features: Floats, plan: Plan, scale: tuple[float, float], seed: int
+    ) -> None:
+        by_user, by_movie = crowd.by_user, crowd.by_movie
+        self.crowd, self.mean, self.scale, self.seed = crowd, crowd.mean, scale, seed
+        self.passes = plan.passes
+        self.factors = min(plan.factors, len(by_user.counts), len(by_movie.counts))
+        self.burn_in = int(plan.passes * BURN)
+        rng = np.random.default_rng(seed)
+        user_embedding, self.pull = embed(by_user, by_movie, plan.embedding, rng)
+        self.movie_embedding, _ = embed(by_movie, by_user, plan.embedding, rng)
+        _, lengths = history(by_user.counts)
+        self.users = know(
+            by_user, np.column_stack([lengths, user_embedding]), USER_NOISE_RATINGS, UTIE
+        )
+        fame = np.log1p(by_movie.counts)
+        covariates = [fame - fame.mean(), self.movie_embedding, features * FEATURE_SCALE]
+        self.movies = know(by_movie, np.column_stack(covariates), MOVIE_NOISE_RATINGS, MTIE)
+
+    def begin(self) -> Chain:
+        user_biases, movie_biases = damped_biases(self.crowd, self.movies.covariates[:, :2], 1)
+        rng = np.random.default_rng(self.seed)
+        factors = 0.01 * rng.standard_normal((len(movie_biases), self.factors))
+        start = self.movie_embedding[:, : self.factors]
+        factors[:, : start.shape[1]] += INIT * start
+        blank = np.zeros((len(user_biases), self.factors))
+        users = first_side(self.users, np.column_stack([blank, user_biases]), 1.3)
+        movies = first_side(self.movies, np.column_stack([factors, movie_biases]), 1.0)
+        average = self._factorization(users, movies, users.mean, movies.mean)
+        return Chain(users, movies, 0, 0 * users.mean, 0 * movies.mean, average)
+
+    def advance(self, chain: Chain, number: int) -> Chain:
+        rng = np.random.default_rng([self.seed, number + 1])
+        users = draw_rows(self.users, chain.users, chain.movies, self.movies, self.mean, 0, rng)
+        users = draw_prior(self.users, users, rng)
+        movies = draw_rows(self.movies, chain.movies, users, self.users, self.mean, 1, rng)
+        movies = draw_prior(self.movies, movies, rng)
+        window = chain.window + 1
+        user_sum, movie_sum = chain.user_sum + users.mean, chain.movie_sum + movies.mean
+        if number >= self.burn_in and (self.passes - 1 - number) % WINDOW:
+            return Chain(users, movies, window, user_sum, movie_sum, chain.average)
+        average = self._factorization(users, movies, user_sum / window, movie_sum / window)
+        if number - window >= self.burn_in:
+            importance = ((self.movies.ratings.counts + 1) ** IMP).astype(np.float32)
+            average = merged(chain.average, average, importance, int(RANKX * (self.factors + 1)))
+        return Chain(users, movies, 0, 0 * user_sum, 0 * movie_sum, average)
+
+    def predict(self, chain: Chain, users: Indices, movies: Indices) -> Floats:
+        sums = chain.average
+        return (sums.offset[movies] + dots(sums.users, sums.movies, users, movies)) / sums.count
+
+    def conclude(self, chain: Chain) -> Fitted:
+        """Turn the average so that a user's prior covariance is the identity."""
+        sums = chain.average
+        root = np.linalg.cholesky(sums.covariance / sums.count).astype(np.float32)
+        inward = np.linalg.inv(root).T / sums.count
+        weights = sums.weights @ inward
+        prior = Prior(
+            offset=sums.offset / sums.count,
+            design=sums.movies @ root,
+            noise=sums.noise / sums.count,
+            pull=self.pull @ weights[1:],
+            trend=weights[0],
+            reach=REACH,
+            lowest=self.scale[0],
+            highest=self.scale[1],
+        )
+        return Fitted(prior, sums.users @ inward, self._leeway(chain.movies, prior))
+
+    def _factorization(
+        self, users: Side, movies: Side, user_rows: Floats, movie_rows: Floats
+    ) -> Average:
+        """An average of one, scaled so that the users' second moment is the identity."""
+        usual, weights = users.weights[0], users.weights[1:]
+        spread = weights.T @ self.users.gram[1:, 1:] @ weights / len(user_rows)
+        root = np.linalg.cholesky(users.covariance + spread).astype(np.float32)
+        inward = np.linalg.inv(root).T
+        design = with_ones(movie_rows[:, :-1])
+        unsure = movies.sample - movie_rows
+        blur = unsure[:, :-1] @ root[:-1]
+        level = unsure[:, -1] + unsure[:, :-1] @ usual[:-1]
+        noise = np.mean(1 / users.precision) / movies.precision
+        return Average(
+            count=1,
+            offset=self.mean + movie_rows[:, -1] + design @ usual,
+            noise=noise + np.vecdot(blur, blur) + level**2,
+            movies=design @ root,
+            users=(user_rows - usual) @ inward,
+            weights=weights @ inward,
+            covariance=inward.T @ users.covariance @ inward,
+        )
+
+    def _leeway(self, movies: Side, prior: Prior) -> Floats:
+        """Σ_q, carried into the average's coordinates by a regression over the movies."""
+        rows = with_ones(movies.mean).astype(np.float64)
+        weighted = rows.T * self.movies.ratings.counts
+        carry = np.linalg.solve(
+            weighted @ rows + 0.1 * np.eye(rows.shape[1]),
+            weighted @ np.column_stack([prior.design, prior.offset - self.mean]),
+        )
+        return LEEWAY * np.asarray(np.linalg.cholesky(movies.covariance).T @ carry[:-1], np.float32)

@@ -1,0 +1,69 @@
+"""`features`: one linear regression for each user, on the movies' features.
+
+    stars_ui = offset_i + w_u · x_i + b_u        cost = ½ Σ error² + (λ/2) ‖w_u‖²
+
+It is solved exactly. The offset is the crowd's damped view of the movie, or just the mean.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mftui.engine.biases import damped_biases
+from mftui.engine.calibration import LEVEL_RIDGE, calibrate, choose_panel, ridge_prior, solve_crowd
+from mftui.engine.fitted import Fitted, with_ones
+from mftui.engine.ratings import Crowd, packed
+from mftui.engine.solver import Floats, Indices
+
+RIDGES = np.geomspace(2, 128, 7)
+FREE_LEVEL_RIDGE = 1e-4  # as good as none, and keeps someone with no ratings solvable
+BIAS_ROUNDS = 4
+BIAS_DEVIATION = 0.35
+
+
+@dataclass(frozen=True, eq=False)
+class Regression:
+    crowd: Crowd
+    features: Floats  # movies × features
+    regularization: float | None  # None: chosen on validation data
+    biases: bool
+    damping: bool
+    scale: tuple[float, float]
+    seed: int
+    passes = 1
+
+    def begin(self) -> Fitted:
+        ratings, pulse = self.crowd.ratings, self.crowd.by_user.pulse
+        rng = np.random.default_rng(self.seed)
+        on_panel = choose_panel(self.crowd.by_user.counts, rng)[ratings.users]
+        level_ridge = LEVEL_RIDGE if self.damping else FREE_LEVEL_RIDGE
+        calibration = calibrate(
+            self._offset(packed(ratings.only(~on_panel), pulse)),
+            self.features,
+            level_ridge,
+            np.array([self.regularization]) if self.regularization else RIDGES,
+            ratings.only(on_panel),
+            rng,
+            pulse,
+        )
+        offset = self._offset(self.crowd)
+        prior = ridge_prior(offset, self.features, level_ridge, calibration, self.scale)
+        leeway = np.zeros((1, prior.design.shape[1] + 1), np.float32)
+        leeway[0, -1] = BIAS_DEVIATION if self.biases else 0
+        return Fitted(prior, solve_crowd(prior, ratings, pulse), leeway)
+
+    def advance(self, state: Fitted, number: int) -> Fitted:
+        return state
+
+    def predict(self, state: Fitted, users: Indices, movies: Indices) -> Floats:
+        return state.predict(users, movies)
+
+    def conclude(self, state: Fitted) -> Fitted:
+        return state
+
+    def _offset(self, crowd: Crowd) -> Floats:
+        if not self.biases:
+            return np.full(len(self.features), crowd.mean)
+        covariates = with_ones(np.column_stack([self.features, np.log1p(crowd.by_movie.counts)]))
+        users, movies = damped_biases(crowd, covariates, BIAS_ROUNDS)
+        return crowd.mean + movies + float(np.mean(users[crowd.by_user.counts > 0]))

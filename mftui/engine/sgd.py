@@ -1,0 +1,224 @@
+"""`sgd`: the textbook factorization, by stochastic gradient descent.
+
+It minimises Σ (r_ui − p_u·q_i)² + λ (‖p_u‖² + ‖q_i‖²) over the known ratings. For each in turn,
+with e its error:
+
+    p_u ← p_u + α (e q_i − λ p_u)        q_i ← q_i + α (e p_u − λ q_i)
+
+Biases are two more columns, p_u = [..., b_u, 1] and q_i = [..., 1, b_i], whose ones never move.
+"""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from mftui.engine.calibration import (
+    LEVEL_RIDGE,
+    Calibration,
+    calibrate,
+    choose_panel,
+    ridge_prior,
+    solve_crowd,
+)
+from mftui.engine.fitted import Fitted, dots
+from mftui.engine.ratings import Crowd, Ratings
+from mftui.engine.solver import Floats, Indices, Pulse, grouped
+from mftui.engine.taste import Prior
+from mftui.errors import MftuiError
+
+START_DEVIATION = 0.03
+SETTLED = 1e-5  # the change of the error in one pass, relative to the error
+PANEL_JOINS = 0.75  # of the way through the passes
+RIDGES = np.geomspace(1, 64, 7)
+ROUNDS_PER_PULSE = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    """The ratings in rounds. No round has a user or a movie twice, so updating a round at once
+    equals updating its ratings one by one."""
+
+    pairs: Indices  # ratings × 2: rows of the table, which holds the users and then the movies
+    stars: Floats  # ratings
+    bounds: Indices  # rounds + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Descent:
+    table: Floats  # (users + movies) × columns
+    error: float  # root mean square, over the last pass
+    settled: bool
+    calibration: Calibration  # of ridge 0 until the panel has joined
+
+
+def schedule(ratings: Ratings, pulse: Pulse) -> Schedule:
+    """Give each rating the round after its user's and its movie's ratings before it."""
+    count = len(ratings)
+    # A rating waits for at most two others. Each round frees those that waited on it last.
+    waits = np.zeros(count + 1, np.int8)
+    followers = np.full((2, count), count, np.int32)
+    for follower, labels in zip(followers, (ratings.users, ratings.movies), strict=True):
+        order = grouped(labels)
+        pulse()
+        same = np.diff(labels[order]) == 0
+        follower[order[:-1][same]] = order[1:][same]
+        pulse()
+        waits[order[1:][same]] += 1
+    ready, rounds = np.flatnonzero(waits[:count] == 0).astype(np.int32), []
+    while len(ready):
+        if len(rounds) % ROUNDS_PER_PULSE == 0:
+            pulse()
+        rounds.append(ready)
+        freed = []
+        for follower in followers:
+            waiting = follower[ready]
+            waits[waiting] -= 1
+            waits[count] = 1  # stands for "no follower"
+            freed.append(waiting[waits[waiting] == 0])
+        ready = np.concatenate(freed)
+    ratings = ratings.only(np.concatenate(rounds))
+    pairs = np.column_stack([ratings.users, ratings.movies + ratings.n_users])
+    return Schedule(pairs, ratings.stars, np.cumsum([0, *map(len, rounds)]))
+
+
+def descend(
+    table: Floats, plan: Schedule, mean: float, rates: Floats, penalty: float, pulse: Pulse
+) -> float:
+    """One pass, in place. `rates` is α for a user's and a movie's columns: 2 × columns.
+
+    Returns the root mean square of the errors, each as it was just before its step.
+    """
+    errors = plan.stars - np.float32(mean)
+    rates = rates[:, None, :]
+    kept = 1 - rates * np.float32(penalty)
+    for number, (start, stop) in enumerate(pairwise(plan.bounds)):
+        if number % ROUNDS_PER_PULSE == 0:
+            pulse()
+        rows, error = plan.pairs[start:stop].T, errors[start:stop]
+        both = table.take(rows, axis=0)  # 2 × ratings × columns
+        error -= np.vecdot(both[0], both[1])
+        steps = both[::-1] * error[:, None]
+        steps *= rates
+        both *= kept
+        both += steps
+        table[rows] = both
+    return float(np.sqrt(np.vecdot(errors, errors) / len(errors)))
+
+
+class Sgd:
+    """A panel of users sits out the first passes, to choose the ridge for newcomers on."""
+
+    def __init__(
+        self,
+        crowd: Crowd,
+        *,
+        factors: int,
+        regularization: float,
+        learning_rate: float,
+        passes: int,
+        biases: bool,
+        scale: tuple[float, float],
+        seed: int,
+    ) -> None:
+        ratings, self.pulse = crowd.ratings, crowd.by_user.pulse
+        self.crowd, self.passes, self.scale, self.seed = crowd, passes, scale, seed
+        self.penalty, self.learning_rate, self.biases = regularization, learning_rate, biases
+        self.n_users = ratings.n_users
+        self.factors = min(factors, ratings.n_users, ratings.n_movies)
+        self.mean = crowd.mean if biases else 0.0
+        self.level_ridge = LEVEL_RIDGE if biases else None
+        self.rates = np.full((2, self.factors + 2 * biases), learning_rate, np.float32)
+        if biases:
+            self.rates[0, -1] = self.rates[1, -2] = 0
+        rng = np.random.default_rng(seed)
+        self.panel = choose_panel(crowd.by_user.counts, rng)
+        self.everyone = schedule(ratings.only(rng.permutation(len(ratings))), self.pulse)
+        stays = ~self.panel[self.everyone.pairs[:, 0]]
+        bounds = self.everyone.bounds
+        self.others = Schedule(
+            self.everyone.pairs[stays],
+            self.everyone.stars[stays],
+            bounds - np.searchsorted(np.flatnonzero(~stays), bounds),
+        )
+
+    def begin(self) -> Descent:
+        counts = np.concatenate([self.crowd.by_user.counts, self.crowd.by_movie.counts])
+        rng = np.random.default_rng([self.seed, 1])
+        table = START_DEVIATION * rng.standard_normal(
+            (len(counts), self.rates.shape[1]), np.float32
+        )
+        table[counts == 0] = 0
+        if self.biases:
+            table[: self.n_users, -2:], table[self.n_users :, -2:] = (0, 1), (1, 0)
+        return Descent(table, np.inf, False, Calibration(0, 0))
+
+    def advance(self, state: Descent, number: int) -> Descent | None:
+        joined = state.calibration.ridge > 0
+        if state.settled and joined:
+            return None
+        if not joined and (state.settled or number >= PANEL_JOINS * self.passes):
+            state, joined = self._admit_panel(state), True
+        table = state.table.copy()
+        plan = self.everyone if joined else self.others
+        with np.errstate(over="ignore", invalid="ignore"):
+            error = descend(table, plan, self.mean, self.rates, self.penalty, self.pulse)
+        if not (error < 2 * self.scale[1] and np.abs(table).max() < 1000):
+            raise MftuiError(
+                f"sgd diverged in pass {number + 1}: "
+                f"try a learning rate below {self.learning_rate:g}"
+            )
+        return Descent(table, error, abs(state.error - error) < SETTLED * error, state.calibration)
+
+    def predict(self, state: Descent, users: Indices, movies: Indices) -> Floats:
+        return self.mean + dots(state.table, state.table, users, movies + self.n_users)
+
+    def conclude(self, state: Descent) -> Fitted:
+        if not state.calibration.ridge:
+            state = self._admit_panel(state)
+        usual = self._usual(state.table)
+        prior = self._prior(state.table, state.calibration)
+        units = self._units(state.calibration)
+        users = (state.table[: self.n_users] - usual)[:, : len(units)] / units
+        movies = state.table[self.n_users :][self.crowd.by_movie.counts > 0]
+        sizes = np.sqrt(np.mean(movies**2, axis=0))
+        # A movie's column moves its design by that column's unit, and its offset by the usual user.
+        leeway = np.column_stack([np.eye(len(usual), len(units)) * units, usual]) * sizes[:, None]
+        return Fitted(prior, users, leeway[self.rates[1] > 0].astype(np.float32))
+
+    def _usual(self, table: Floats) -> Floats:
+        return np.asarray(table[: self.n_users][~self.panel].mean(axis=0))
+
+    def _parts(self, table: Floats) -> tuple[Floats, Floats]:
+        """Each movie's stars for the usual user, and its factors."""
+        movies = table[self.n_users :]
+        offset = self.mean + movies @ self._usual(table)
+        if not self.biases:  # zero factors would predict no stars at all for an unrated movie
+            offset[self.crowd.by_movie.counts == 0] = self.crowd.mean
+        return offset, movies[:, : self.factors]
+
+    def _prior(self, table: Floats, calibration: Calibration) -> Prior:
+        return ridge_prior(*self._parts(table), self.level_ridge, calibration, self.scale)
+
+    def _units(self, calibration: Calibration) -> Floats:
+        """The prior deviation of each column that a user can move."""
+        ridges = [calibration.ridge] * self.factors + [LEVEL_RIDGE] * self.biases
+        return np.sqrt(calibration.noise / np.array(ridges, np.float32))
+
+    def _admit_panel(self, state: Descent) -> Descent:
+        """Choose the ridge on the panel, and start its users where that ridge puts them."""
+        ratings, table = self.crowd.ratings, state.table.copy()
+        panel = ratings.only(self.panel[ratings.users])
+        rng = np.random.default_rng([self.seed, 2])
+        ridges = RIDGES
+        if not len(panel):
+            spread = np.var(table[: self.n_users, : self.factors], axis=0).mean()
+            ridges = np.array([0.5 / max(spread, 0.01)])
+        calibration = calibrate(
+            *self._parts(table), self.level_ridge, ridges, panel, rng, self.pulse
+        )
+        factors = solve_crowd(self._prior(table, calibration), panel, self.pulse)[self.panel]
+        rows = np.flatnonzero(self.panel)
+        table[rows] = self._usual(table)
+        table[rows, : factors.shape[1]] += factors * self._units(calibration)
+        return replace(state, table=table, calibration=calibration)

@@ -1,0 +1,130 @@
+"""Taking new ratings into a fitted model, at a cost that follows their number.
+
+What a model already holds is the prior, and only what is new is evidence, as in a Kalman filter.
+Solving a user afresh would count their old ratings twice, since the movies were fitted to them.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mftui.engine.fitted import Fitted, with_ones
+from mftui.engine.ratings import Ratings
+from mftui.engine.solver import Block, Floats, Indices, Pulse, Sparse, padded, ridge
+from mftui.engine.taste import Prior
+
+SAMPLED_RATINGS = 20_000
+
+
+def combined(old: Ratings, new: Ratings) -> Ratings:
+    """Both, in order; a new rating replaces an old one of the same user and movie."""
+    places, known = old.find(new)
+    fresh, gaps = new.only(~known), places[~known]
+    stars = np.insert(old.stars, gaps, fresh.stars)
+    stars[places[known] + np.cumsum(~known)[known]] = new.stars[known]
+    users = np.insert(old.users, gaps, fresh.users)
+    return replace(new, users=users, movies=np.insert(old.movies, gaps, fresh.movies), stars=stars)
+
+
+def news(old: Ratings, ratings: Ratings) -> Ratings:
+    """Those of `ratings` that `old` lacks or has otherwise."""
+    places, known = old.find(ratings)
+    return ratings.only(~known | (old.stars.take(places, mode="clip") != ratings.stars))
+
+
+def solve_users(prior: Prior, surprises: Sparse) -> Floats:
+    """Each user's ridge regression of their surprises on the design: users × dimensions."""
+    trust = prior.noise**-0.5
+    table, trusts = padded(prior.design * trust[:, None]), padded(trust)
+    factors = np.zeros((len(surprises.counts), table.shape[1]), np.float32)
+
+    def solve(block: Block) -> None:
+        factors[block.rows] = ridge(block.gather(table), block.values * block.gather(trusts))
+
+    surprises.each(solve)
+    return factors
+
+
+def updated(fitted: Fitted, old: Ratings, new: Ratings, pulse: Pulse) -> Fitted:
+    """Move the users who have news, and then their movies by what the users leave unexplained."""
+    users = np.pad(fitted.users, ((0, new.n_users - len(fitted.users)), (0, 0)))
+    fitted = replace(fitted, users=users)
+    touched = np.bincount(new.users, minlength=new.n_users) > 0
+    before = replace(old.only(touched[old.users]), n_users=new.n_users)
+    # An old rating stands for what the model made of it, so it is no surprise unless it changed.
+    places, known = before.find(new)
+    believed = fitted.predict(before.users, before.movies)
+    targets = new.stars.copy()
+    targets[known] += believed[places[known]] - before.stars[places[known]]
+    new = replace(new, stars=targets)
+    after = combined(replace(before, stars=believed), new)
+
+    prior = fitted.prior
+    users += _shifts(prior, after.by_user(pulse)) - _shifts(prior, before.by_user(pulse))
+    users += solve_users(prior, _surprises(fitted, after).by_user(pulse))
+    return _move_movies(fitted, old, _surprises(fitted, new).by_movie(pulse))
+
+
+def _shifts(prior: Prior, rated: Sparse) -> Floats:
+    return prior.shift(rated.times(prior.pull), rated.counts)
+
+
+def _surprises(fitted: Fitted, ratings: Ratings) -> Ratings:
+    return replace(ratings, stars=ratings.stars - fitted.predict(ratings.users, ratings.movies))
+
+
+def _move_movies(fitted: Fitted, old: Ratings, surprises: Sparse) -> Fitted:
+    """Each old rating is taken to have taught what the average one does, so none is read again."""
+    prior, counts = fitted.prior, np.bincount(old.movies, minlength=old.n_movies)
+    noise = float(np.average(prior.noise, weights=counts))
+    raters = with_ones(fitted.users) @ fitted.leeway.T / noise**0.5  # users × traits
+    typical = raters[old.users[:: 1 + len(old) // SAMPLED_RATINGS]]
+    information, turn = np.linalg.eigh(typical.T @ typical / len(typical))
+    information = np.maximum(information, 0)
+    table = padded(raters @ turn)
+    moves = np.zeros((old.n_movies, len(turn)), np.float32)
+
+    def solve(block: Block) -> None:
+        freedom = (1 + counts[block.rows, None] * information) ** -0.5
+        design = block.gather(table) * freedom[:, None, :]
+        moves[block.rows] = freedom * ridge(design, block.values / noise**0.5)
+
+    surprises.each(solve)
+    moves = moves @ (turn.T @ fitted.leeway)
+
+    def unknown(ratings: Indices) -> Floats:
+        return np.asarray(np.sum(information / (1 + ratings[:, None] * information), axis=1))
+
+    learnt = noise * (unknown(counts) - unknown(counts + surprises.counts))
+    prior = replace(
+        prior,
+        design=prior.design + moves[:, :-1],
+        offset=prior.offset + moves[:, -1],
+        noise=np.maximum(prior.noise - learnt, np.minimum(prior.noise, noise)).astype(np.float32),
+    )
+    return replace(fitted, prior=prior)
+
+
+def moved(prior: Prior, old_rows: Indices, features: Floats, counts: Indices) -> Prior:
+    """The prior over another catalog, where `old_rows` is -1 for a movie that it has not met.
+
+    Such a movie is put where a regression over the others expects one with its features and no
+    ratings. `features` and `counts` are by row of the new catalog.
+    """
+    met = old_rows >= 0
+    covariates = with_ones(np.column_stack([features, np.log1p(counts)])).astype(np.float64)
+    known = covariates[met]
+    gram = known.T @ known + 1e-3 * np.eye(known.shape[1])
+
+    def carried(table: Floats) -> Floats:
+        table = table[old_rows]
+        table[~met] = covariates[~met] @ np.linalg.solve(gram, known.T @ table[met])
+        return table
+
+    return replace(
+        prior,
+        offset=carried(prior.offset),
+        design=carried(prior.design),
+        noise=np.maximum(carried(prior.noise), prior.noise.min()),
+        pull=prior.pull[old_rows] * met[:, None],
+    )
