@@ -22,6 +22,7 @@ from mftui.api.training import (
     thinned,
 )
 from mftui.data.dataset import Catalog, Dataset, MovieId, check_ratings
+from mftui.engine.calibration import with_reach
 from mftui.engine.fitted import Fitted
 from mftui.engine.ratings import Ratings, in_order, packed
 from mftui.engine.settings import WITH_FEATURES, Value, resolve
@@ -235,16 +236,17 @@ def _train(
             catalog.features.values,
             effort=str(settings.get("effort", "quick")),
             seed=int(settings["seed"]),
-            tick=meter.between(PACKED, STARTED),
+            tick=meter.between(PACKED, WATCHED),
         )
         meter.reach(WATCHED)
         trainer = make_trainer(model, settings, crowd, catalog)
         fitted = run(trainer, scored, catalog, meter.between(STARTED, 1), checkpoint)
+        prior = with_reach(fitted.prior, ratings)
     meter.reach(1)
     memory = Memory(user_ids, fitted.users, fitted.leeway, ratings, len(ratings))
     dimensions = _dimensions(catalog, settings) if model == "features" else ()
     counts = crowd.by_movie.counts
-    return Model(model, settings, catalog, fitted.prior, watch, counts, dimensions, lambda: memory)
+    return Model(model, settings, catalog, prior, watch, counts, dimensions, lambda: memory)
 
 
 def _dimensions(catalog: Catalog, settings: Mapping[str, Value]) -> tuple[str, ...]:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mftui.engine.fitted import dots
-from mftui.engine.ratings import Ratings
-from mftui.engine.solver import Floats, Indices, Pulse
-from mftui.engine.taste import REACH, Prior
+from mftui.engine.ratings import Crowd, Ratings
+from mftui.engine.solver import Floats, Indices, Mask, Pulse, Sparse
+from mftui.engine.taste import COVERAGE, Prior, solve
 from mftui.engine.update import solve_users
 
 PANEL_SHARE = 0.2
@@ -18,6 +18,10 @@ PANEL_SIZES = (10, 200)  # fewer would say nothing, and more would only take lon
 PANEL_RATINGS = 4  # the fewest that can be split into shown and hidden
 LEVEL_RIDGE = 4.0  # a person's level is believed after about this many ratings
 PLAIN_NOISE = 0.6  # for a crowd that is too small to measure it on
+LEAST_NOISE = 0.01
+NOISE_SHARE = 0.95  # of the panel's error; the rest is doubt about their tastes
+REACH_USERS, REACH_SHOWN = 200, 20
+REACH_ERRORS = 1000  # fewer tell less about the shape than the normal curve does
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Calibration:
     noise: float
 
 
-def choose_panel(counts: Indices, rng: np.random.Generator) -> np.typing.NDArray[np.bool_]:
+def choose_panel(counts: Indices, rng: np.random.Generator) -> Mask:
     """For each user, whether they are on the panel. A small crowd has nobody to spare."""
     able = np.flatnonzero(counts >= PANEL_RATINGS)
     size = min(int(PANEL_SHARE * len(able)), PANEL_SIZES[1])
@@ -51,7 +55,7 @@ def ridge_prior(
     design = design.astype(np.float32)
     noise = np.full(len(design), calibration.noise, np.float32)
     pull, trend = np.zeros_like(design), np.zeros(design.shape[1], np.float32)
-    return Prior(offset.astype(np.float32), design, noise, pull, trend, REACH, *scale)
+    return Prior(offset.astype(np.float32), design, noise, pull, trend, *scale)
 
 
 def solve_crowd(prior: Prior, ratings: Ratings, pulse: Pulse) -> Floats:
@@ -65,26 +69,57 @@ def calibrate(
     traits: Floats,
     level_ridge: float | None,
     ridges: Floats,
-    panel: Ratings,
+    crowd: Crowd,
+    panel: Mask,
     rng: np.random.Generator,
-    pulse: Pulse,
 ) -> Calibration:
-    """The ridge that best predicts a fifth of the panel's ratings from the rest."""
-    if not len(panel):
+    """The ridge that best predicts a quarter of the panel's ratings from the rest."""
+    if not panel.any():
         return Calibration(float(np.median(ridges)), PLAIN_NOISE)
-    _, users = np.unique(panel.users, return_inverse=True)
-    rows, movies = np.unique(panel.movies, return_inverse=True)
-    panel = Ratings(users, movies, panel.stars, users.max() + 1, len(rows))
-    is_hidden = rng.permutation(len(panel)) % 4 == 0
-    shown, hidden = panel.only(~is_hidden), panel.only(is_hidden)
+    ratings = crowd.ratings.only(panel[crowd.ratings.users])
+    _, users = np.unique(ratings.users, return_inverse=True)
+    rows, movies = np.unique(ratings.movies, return_inverse=True)
+    ratings = Ratings(users, movies, ratings.stars, users.max() + 1, len(rows))
+    is_hidden = rng.permutation(len(ratings)) % 4 == 0
+    shown, hidden = ratings.only(~is_hidden), ratings.only(is_hidden)
 
     def error(ridge: float) -> float:
         prior = ridge_prior(offset[rows], traits[rows], level_ridge, Calibration(ridge, 1), (0, 0))
-        factors = solve_crowd(prior, shown, pulse)
-        guesses = prior.offset[hidden.movies] + dots(
-            factors, prior.design, hidden.users, hidden.movies
-        )
-        return float(np.mean((guesses - hidden.stars) ** 2))
+        factors = solve_crowd(prior, shown, crowd.by_user.pulse)
+        leanings = dots(factors, prior.design, hidden.users, hidden.movies)
+        return float(np.mean((prior.offset[hidden.movies] + leanings - hidden.stars) ** 2))
 
     least, ridge = min((error(ridge), ridge) for ridge in ridges)
-    return Calibration(float(ridge), max(0.95 * least, 0.01))
+    noise = NOISE_SHARE * least * _scatter_ratio(crowd.by_user, panel)
+    return Calibration(float(ridge), max(noise, LEAST_NOISE))
+
+
+def _scatter_ratio(by_user: Sparse, panel: Mask) -> float:
+    """How much more the whole crowd's stars scatter about each user's mean than the panel's do.
+
+    A few busy users can make a panel untypical, and this takes out most of that luck.
+    """
+    squares = by_user.sums(np.square) - by_user.sums() ** 2 / np.maximum(by_user.counts, 1)
+    everyone = squares.sum() / by_user.counts.sum()
+    return float(
+        (everyone + LEAST_NOISE)
+        / (squares[panel].sum() / by_user.counts[panel].sum() + LEAST_NOISE)
+    )
+
+
+def with_reach(prior: Prior, ratings: Ratings) -> Prior:
+    """Fit the range to the shape of this crowd's errors, which is not quite a normal curve.
+
+    The model has seen these ratings, so only the errors' shape is used, and not their size.
+    """
+    bounds = np.searchsorted(ratings.users, np.arange(ratings.n_users + 1, dtype=np.int32))
+    rng, errors = np.random.default_rng(0), []
+    for user in rng.permutation(ratings.n_users)[:REACH_USERS]:
+        theirs = ratings.only(rng.permutation(np.arange(bounds[user], bounds[user + 1])))
+        shown = min(len(theirs) // 2, REACH_SHOWN)
+        taste = solve(prior.only(theirs.movies), np.arange(shown), theirs.stars[:shown])
+        errors.append(((taste.expected - theirs.stars) / taste.spread)[shown:])
+    sizes = np.abs(np.concatenate(errors))
+    if np.count_nonzero(sizes) < REACH_ERRORS:
+        return prior
+    return replace(prior, reach=float(np.quantile(sizes, COVERAGE) / np.sqrt(np.mean(sizes**2))))

@@ -5,11 +5,7 @@ import numpy as np
 from mftui.engine.solver import Floats, Sparse, svd
 from mftui.engine.taste import history
 
-DEVIATION = 0.3
-POWER = -0.25
-CENTRE = 1
-FLAT = 1.0
-ITER = 2
+DEVIATION = 0.3  # of each number, over the rows
 
 
 def embed(
@@ -22,17 +18,16 @@ def embed(
     less their mean: picking columns as the crowd does leaves a row at zero.
     """
     row_weight = history(matrix.counts)[0].astype(np.float32)[:, None]
-    column_weight = (np.maximum(transposed.counts, 1) ** POWER).astype(np.float32)[:, None]
+    column_weight = (np.maximum(transposed.counts, 1) ** -0.25).astype(np.float32)[:, None]
     vectors, strengths, projected = svd(
         lambda table: column_weight * transposed.times(row_weight * table),
         lambda table: row_weight * matrix.times(column_weight * table),
         len(column_weight),
         rank,
         rng,
-        ITER,
     )
     pull = column_weight * vectors
-    usual = (transposed.counts / transposed.counts.sum()).astype(np.float32) @ pull * CENTRE
+    usual = (transposed.counts / transposed.counts.sum()).astype(np.float32) @ pull
     embedding = projected * strengths - row_weight * np.outer(matrix.counts, usual)
     sizes = np.sqrt(np.mean(embedding[matrix.counts > 0] ** 2, axis=0))
     # A direction along which all rows are alike must not be blown up from rounding errors.

@@ -1,7 +1,7 @@
 """`latent` and `hybrid`: Bayesian matrix factorization by Gibbs sampling.
 
-    stars_ui = μ + b_u + b_i + p_u · q_i + noise of variance 1 / (precision_u precision_i)
-    [p_u, b_u] ~ N(Aᵀ z_u, Σ_p)        [q_i, b_i] ~ N(Bᵀ x_i, Σ_q)
+    stars_ui = μ + b_u + b_i + p_u · q_i + noise of variance σ² s_u² s_i²
+    [p_u, b_u] ~ N(Aᵀ z_u, s_u² Σ_p)        [q_i, b_i] ~ N(Bᵀ x_i, s_i² Σ_q)
 
 z_u and x_i hold a row's log count and an embedding of who rated what; `hybrid` adds the movie's
 features to x_i. A, B and both Σ are sampled too, so the model learns its own regularisation.
@@ -18,20 +18,18 @@ from mftui.engine.fitted import Fitted, dots, with_ones
 from mftui.engine.ratings import Crowd
 from mftui.engine.sampling import Side, draw_prior, draw_rows, first_side, know
 from mftui.engine.solver import Floats, Indices
-from mftui.engine.taste import REACH, Prior, history
+from mftui.engine.taste import SCATTER_RATINGS, Prior, history
 
-USER_NOISE_RATINGS = 20.0
-MOVIE_NOISE_RATINGS = 60.0
+MOVIE_SCATTER_RATINGS = (
+    30.0  # films differ less in how divisive they are than people in how erratic
+)
+BURN_IN = 0.25  # of the sweeps
+# Neighbouring sweeps are turned almost alike, so their factors can be averaged before they are
+# multiplied, which saves most of the merging.
 WINDOW = 4
-BURN = 0.2
 RANKX = 2
-FEATURE_SCALE = 1.0
-INIT = 0.5
-UTIE = 0.0
-MTIE = 0.0
-IMP = 1.0
 LEEWAY = 1.0
-LARGE = 400_000
+LARGE = 400_000  # ratings
 
 
 @dataclass(frozen=True)
@@ -43,10 +41,10 @@ class Plan:
 
 # For a small data set, and for a large one: that one has more to learn, and dearer passes.
 PLANS = {
-    "preview": (Plan(7, 4, 16), Plan(15, 6, 24)),
-    "quick": (Plan(15, 24, 48), Plan(23, 16, 48)),
-    "normal": (Plan(23, 120, 64), Plan(31, 64, 64)),
-    "thorough": (Plan(31, 400, 64), Plan(47, 300, 64)),
+    "preview": (Plan(7, 3, 16), Plan(15, 4, 24)),
+    "quick": (Plan(31, 20, 48), Plan(31, 8, 40)),
+    "normal": (Plan(31, 80, 64), Plan(31, 48, 64)),
+    "thorough": (Plan(47, 300, 64), Plan(63, 240, 64)),
 }
 
 
@@ -72,35 +70,33 @@ class Gibbs:
         self.crowd, self.mean, self.scale, self.seed = crowd, crowd.mean, scale, seed
         self.passes = plan.passes
         self.factors = min(plan.factors, len(by_user.counts), len(by_movie.counts))
-        self.burn_in = int(plan.passes * BURN)
+        self.burn_in = int(plan.passes * BURN_IN)
         rng = np.random.default_rng(seed)
         user_embedding, self.pull = embed(by_user, by_movie, plan.embedding, rng)
         self.movie_embedding, _ = embed(by_movie, by_user, plan.embedding, rng)
         _, lengths = history(by_user.counts)
-        self.users = know(
-            by_user, np.column_stack([lengths, user_embedding]), USER_NOISE_RATINGS, UTIE
-        )
+        self.users = know(by_user, [lengths, user_embedding], SCATTER_RATINGS)
         fame = np.log1p(by_movie.counts)
-        covariates = [fame - fame.mean(), self.movie_embedding, features * FEATURE_SCALE]
-        self.movies = know(by_movie, np.column_stack(covariates), MOVIE_NOISE_RATINGS, MTIE)
+        covariates = [fame - fame.mean(), self.movie_embedding, features]
+        self.movies = know(by_movie, covariates, MOVIE_SCATTER_RATINGS)
 
     def begin(self) -> Chain:
+        """Films that the same people rate start out alike."""
         user_biases, movie_biases = damped_biases(self.crowd, self.movies.covariates[:, :2], 1)
         rng = np.random.default_rng(self.seed)
         factors = 0.01 * rng.standard_normal((len(movie_biases), self.factors))
         start = self.movie_embedding[:, : self.factors]
-        factors[:, : start.shape[1]] += INIT * start
-        blank = np.zeros((len(user_biases), self.factors))
-        users = first_side(self.users, np.column_stack([blank, user_biases]), 1.3)
-        movies = first_side(self.movies, np.column_stack([factors, movie_biases]), 1.0)
+        factors[:, : start.shape[1]] += 0.4 * start
+        users = first_side(self.users, np.zeros((len(user_biases), self.factors)), user_biases)
+        movies = first_side(self.movies, factors, movie_biases)
         average = self._factorization(users, movies, users.mean, movies.mean)
         return Chain(users, movies, 0, 0 * users.mean, 0 * movies.mean, average)
 
     def advance(self, chain: Chain, number: int) -> Chain:
         rng = np.random.default_rng([self.seed, number + 1])
-        users = draw_rows(self.users, chain.users, chain.movies, self.movies, self.mean, 0, rng)
+        users = draw_rows(self.users, chain.users, self.movies, chain.movies, self.mean, rng)
         users = draw_prior(self.users, users, rng)
-        movies = draw_rows(self.movies, chain.movies, users, self.users, self.mean, 1, rng)
+        movies = draw_rows(self.movies, chain.movies, self.users, users, self.mean, rng)
         movies = draw_prior(self.movies, movies, rng)
         window = chain.window + 1
         user_sum, movie_sum = chain.user_sum + users.mean, chain.movie_sum + movies.mean
@@ -108,7 +104,7 @@ class Gibbs:
             return Chain(users, movies, window, user_sum, movie_sum, chain.average)
         average = self._factorization(users, movies, user_sum / window, movie_sum / window)
         if number - window >= self.burn_in:
-            importance = ((self.movies.ratings.counts + 1) ** IMP).astype(np.float32)
+            importance = (self.movies.ratings.counts + 1).astype(np.float32)
             average = merged(chain.average, average, importance, int(RANKX * (self.factors + 1)))
         return Chain(users, movies, 0, 0 * user_sum, 0 * movie_sum, average)
 
@@ -128,7 +124,6 @@ class Gibbs:
             noise=sums.noise / sums.count,
             pull=self.pull @ weights[1:],
             trend=weights[0],
-            reach=REACH,
             lowest=self.scale[0],
             highest=self.scale[1],
         )
@@ -146,7 +141,7 @@ class Gibbs:
         unsure = movies.sample - movie_rows
         blur = unsure[:, :-1] @ root[:-1]
         level = unsure[:, -1] + unsure[:, :-1] @ usual[:-1]
-        noise = np.mean(1 / users.precision) / movies.precision
+        noise = users.noise * users.scatter.mean() * movies.scatter
         return Average(
             count=1,
             offset=self.mean + movie_rows[:, -1] + design @ usual,

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mftui.engine.solver import Floats, Indices, Pulse, Sparse, carry_on, pack
+from mftui.engine.solver import Floats, Indices, Mask, Pulse, Sparse, carry_on, pack
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +20,7 @@ class Ratings:
     def __len__(self) -> int:
         return len(self.stars)
 
-    def only(self, chosen: NDArray[np.bool_] | Indices | slice) -> "Ratings":
+    def only(self, chosen: Mask | Indices | slice) -> "Ratings":
         users, movies, stars = self.users[chosen], self.movies[chosen], self.stars[chosen]
         return replace(self, users=users, movies=movies, stars=stars)
 
@@ -32,7 +31,7 @@ class Ratings:
         keys |= self.movies
         return keys
 
-    def find(self, others: "Ratings") -> tuple[Indices, NDArray[np.bool_]]:
+    def find(self, others: "Ratings") -> tuple[Indices, Mask]:
         """Where each of the others belongs among these, and whether its pair is already here."""
         keys, wanted = self.keys(), others.keys()
         places = np.searchsorted(keys, wanted)

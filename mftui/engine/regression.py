@@ -35,16 +35,16 @@ class Regression:
     def begin(self) -> Fitted:
         ratings, pulse = self.crowd.ratings, self.crowd.by_user.pulse
         rng = np.random.default_rng(self.seed)
-        on_panel = choose_panel(self.crowd.by_user.counts, rng)[ratings.users]
+        panel = choose_panel(self.crowd.by_user.counts, rng)
         level_ridge = LEVEL_RIDGE if self.damping else FREE_LEVEL_RIDGE
         calibration = calibrate(
-            self._offset(packed(ratings.only(~on_panel), pulse)),
+            self._offset(packed(ratings.only(~panel[ratings.users]), pulse)),
             self.features,
             level_ridge,
             np.array([self.regularization]) if self.regularization else RIDGES,
-            ratings.only(on_panel),
+            self.crowd,
+            panel,
             rng,
-            pulse,
         )
         offset = self._offset(self.crowd)
         prior = ridge_prior(offset, self.features, level_ridge, calibration, self.scale)

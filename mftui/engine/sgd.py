@@ -215,7 +215,7 @@ class Sgd:
             spread = np.var(table[: self.n_users, : self.factors], axis=0).mean()
             ridges = np.array([0.5 / max(spread, 0.01)])
         calibration = calibrate(
-            *self._parts(table), self.level_ridge, ridges, panel, rng, self.pulse
+            *self._parts(table), self.level_ridge, ridges, self.crowd, self.panel, rng
         )
         factors = solve_crowd(self._prior(table, calibration), panel, self.pulse)[self.panel]
         rows = np.flatnonzero(self.panel)

@@ -18,10 +18,12 @@ from threadpoolctl import ThreadpoolController
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
 Pulse = Callable[[], None]  # called often during long work, which it may stop by raising
 
 BLOCK_CELLS = 32_000
 BLOCK_ROWS = 2_000
+PIECE_CELLS = 512
 LENGTH_RATIO = 1.2  # of a block's longest row to its shortest
 MOST_THREADS = 8
 
@@ -37,6 +39,14 @@ class Block:
     def gather(self, table: Floats) -> Floats:
         """Each cell's row of a `padded` table: rows × length (× width)."""
         return table.take(self.columns, axis=0, mode="clip")
+
+    def in_pieces(self, cells: Floats) -> Floats:
+        """rows × length (× width) as rows × pieces × shorter (× width).
+
+        NumPy keeps the interpreter's lock during a product with few results, however long it
+        takes, and BLAS is slow on long thin matrices. Pieces cure both.
+        """
+        return cells.reshape(len(cells), _pieces(cells.shape[1]), -1, *cells.shape[2:])
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +67,11 @@ class Sparse:
             finally:
                 pool.shutdown(cancel_futures=True)
 
-    def sums(self) -> Floats:
-        """Of each row's values."""
+    def sums(self, weigh: Callable[[Floats], Floats] = np.asarray) -> Floats:
+        """Of each row's `weigh(values)`, which must keep 0 as 0."""
         sums = np.zeros(len(self.counts))
         for block in self.blocks:
-            sums[block.rows] = block.values.sum(axis=1)
+            sums[block.rows] = weigh(block.values).sum(axis=1)
         return sums
 
     def times(self, table: Floats, weigh: Callable[[Floats], Floats] | None = None) -> Floats:
@@ -71,11 +81,15 @@ class Sparse:
 
         def multiply(block: Block) -> None:
             cells = weigh(block.values) if weigh else np.ones_like(block.values)
-            cells = cells.astype(np.float32, copy=False)
-            product[block.rows] = (cells[:, None, :] @ block.gather(source))[:, 0]
+            cells = block.in_pieces(cells.astype(np.float32, copy=False))[:, :, None]
+            product[block.rows] = (cells @ block.in_pieces(block.gather(source))).sum(axis=(1, 2))
 
         self.each(multiply)
         return product
+
+
+def _pieces(length: int) -> int:
+    return -(-length // PIECE_CELLS)
 
 
 @cache
@@ -126,6 +140,7 @@ def pack(
         members = longest_first[: np.clip(BLOCK_CELLS // length, 1, BLOCK_ROWS)]
         members = members[counts[members] * LENGTH_RATIO >= length]
         longest_first = longest_first[len(members) :]
+        length += -length % _pieces(length)
         known = np.arange(length) < counts[members, None]
         source = cells.take(starts[members, None] + np.arange(length), mode="clip")
         block_columns = np.where(known, columns[source], shape[1]).astype(np.int32)
@@ -150,23 +165,24 @@ def ridge(design: Floats, targets: Floats) -> Floats:
 
 
 def conjugate_gradient(
-    apply: Callable[[Floats], Floats], residual: Floats, diagonal: Floats, steps: int
+    design: Floats, penalty: float, residual: Floats, diagonal: Floats, steps: int
 ) -> Floats:
-    """Approach x in `apply(x) = residual`, for many positive definite systems at once.
+    """Approach x in (DᵀD + penalty I) x = residual, for each row, without forming DᵀD.
 
-    Vectors lie along the last axis. The nearer `diagonal` is to the systems' matrices, the fewer
-    steps it takes; as many steps as unknowns give the exact solution.
+    design: rows × pieces × length × width; residual and x: rows × right-hand sides × width. The
+    nearer `diagonal` is to the matrix, the fewer steps it takes; `width` steps are exact.
     """
     tiny = np.float32(1e-20)  # a system that is already solved would divide 0 by 0
     solution = np.zeros_like(residual)
     direction = residual / diagonal
     size = np.vecdot(residual, direction)[..., None]
     for remaining in reversed(range(steps)):
-        image = apply(direction)
-        step = size / (np.vecdot(direction, image)[..., None] + tiny)
+        image, penalised = direction[:, None] @ design.mT, penalty * direction
+        curvature = np.vecdot(image, image).sum(axis=1) + np.vecdot(direction, penalised)
+        step = size / (curvature[..., None] + tiny)
         solution += step * direction
         if remaining:
-            residual = residual - step * image
+            residual = residual - step * ((image @ design).sum(axis=1) + penalised)
             scaled = residual / diagonal
             size, last_size = np.vecdot(residual, scaled)[..., None], size
             direction = scaled + size / (last_size + tiny) * direction

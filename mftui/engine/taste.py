@@ -8,7 +8,7 @@ Every model describes a newcomer in the same way:
 has a conjugate prior, so it widens or narrows their ranges and leaves their predictions linear.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,8 +16,9 @@ import numpy as np
 from mftui.engine.solver import Floats, Indices
 
 SHORTEST_HISTORY = 20  # crowds seldom hold anyone with fewer ratings, so nothing is known below
-SCATTER_RATINGS = 8.0  # how many ratings the belief that s² = 1 is worth
-REACH = 1.22  # a little under the normal curve's 1.28, since ratings have heavier tails
+SCATTER_RATINGS = 10.0  # how many ratings the belief that s² = 1 is worth
+COVERAGE = 0.8
+NORMAL_REACH = 1.2816  # the deviations either side that hold that share of a normal curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +28,19 @@ class Prior:
     noise: Floats  # movies: the variance that no taste explains
     pull: Floats  # movies × dimensions: what rating a film at all says about f
     trend: Floats  # dimensions: what a long history says about f
-    reach: float  # half the 80% range, in standard deviations
     lowest: float  # the ends of the scale
     highest: float
+    reach: float = NORMAL_REACH  # half the 80% range, in standard deviations
+
+    def only(self, rows: Indices) -> "Prior":
+        """Over a catalog of just those movies."""
+        return replace(
+            self,
+            offset=self.offset[rows],
+            design=self.design[rows],
+            noise=self.noise[rows],
+            pull=self.pull[rows],
+        )
 
     def shift(self, pulls: Floats, count: int | Indices) -> Floats:
         """The prior mean of f, from the summed pulls of `count` rated films."""
