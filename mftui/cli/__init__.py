@@ -1,1 +1,62 @@
-"""The commands."""
+"""The command line. Each command's module is imported only when it runs, so help is instant."""
+
+import io
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from pkgutil import resolve_name
+
+from mftui.cli.parser import build_parser
+from mftui.errors import MftuiError
+from mftui.text import plain
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A console may lack a title's characters.
+    try:
+        try:
+            return _run(build_parser().parse_args(argv, _defaults()))
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except MftuiError as error:
+        return _fail(str(error))
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        _abandon_output()
+        return 0
+    except OSError as error:
+        _abandon_output()
+        return _fail(f"{error.strerror or error} ({error.filename or 'output'})")
+    except KeyboardInterrupt:
+        return 130
+
+
+def _defaults() -> Namespace:
+    """Of the options that can stand before a command or after it."""
+    return Namespace(profile=None, data=None, format="table")
+
+
+def _run(args: Namespace) -> int:
+    if args.run:
+        resolve_name(f"mftui.cli.{args.run}")(args)
+        return 0
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+        raise MftuiError("the app needs a terminal; `mftui --help` lists commands that do not")
+    from mftui.ui.launch import launch
+
+    return launch(args.profile, args.data, args.mouse)
+
+
+def _fail(message: str) -> int:
+    print(f"mftui: {plain(message)}", file=sys.stderr)
+    return 1
+
+
+def _abandon_output() -> None:
+    """Python would try to flush it again on the way out, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -34,19 +34,23 @@ def back_up(db: sqlite3.Connection, paths: Paths, *, before: str = "") -> None:
         _thin_out(list_backups(paths))
 
 
-def restore(paths: Paths, backup: Path | None = None) -> tuple[Path, Path | None]:
-    """Put a backup (the latest sound one, by default) in the journal's place.
+def choose_backup(paths: Paths, named: Path | None = None) -> Path:
+    """The one that is named, by its path or its name, or else the latest sound one."""
+    if named:
+        backup = named if named.exists() else paths.backups / named
+        if not is_sound(backup):
+            raise MftuiError(f"{named} is not a journal that this version of mftui can read")
+        return backup
+    if latest := next(filter(is_sound, list_backups(paths)), None):
+        return latest
+    raise MftuiError(
+        f"there is no backup to restore in {paths.backups}; "
+        f"to start afresh, move {paths.journal} away"
+    )
 
-    Returns the backup, and where the journal that was there has been set aside.
-    """
-    backup = backup or next(filter(is_sound, list_backups(paths)), None)
-    if backup is None:
-        raise MftuiError(
-            f"there is no backup to restore in {paths.backups}; "
-            f"to start afresh, move {paths.journal} away"
-        )
-    if not is_sound(backup):
-        raise MftuiError(f"{backup} is not a journal that this version of mftui can read")
+
+def restore(paths: Paths, backup: Path) -> Path | None:
+    """Put a backup in the journal's place. Returns where the old journal has been set aside."""
     aside = paths.journal.with_name(f"journal-set-aside-{_now()}.sqlite")
     try:
         with replacing(paths.journal) as scratch, closing(connect(backup)) as db:
@@ -57,7 +61,7 @@ def restore(paths: Paths, backup: Path | None = None) -> tuple[Path, Path | None
                     Path(f"{paths.journal}{suffix}").rename(f"{aside}{suffix}")
     except (OSError, sqlite3.Error) as error:
         raise failure(error, paths.journal, "the backup was not restored") from error
-    return backup, aside if aside.exists() else None
+    return aside if aside.exists() else None
 
 
 def is_sound(backup: Path) -> bool:

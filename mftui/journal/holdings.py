@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 import numpy as np
@@ -88,6 +88,9 @@ class Holdings:
     def matched_to(self, place: Place) -> list[Name]:
         return [name for name, target in self.pointers.items() if self.place(target) == place]
 
+    def facts_of(self, name: Name) -> Facts:
+        return self._facts.get(name, {})
+
     def facts(self, place: Place) -> Facts:
         events = [event for name in self.names_at(place) for event in self._facts[name].values()]
         return {event.kind: event for event in sorted(events, key=age_order)}
@@ -105,6 +108,22 @@ class Holdings:
             if rival.value is not None or age_order(rival)[0] > age_order(event)[0]
         ]
         return [*clearings, event]
+
+    def moving(self, name: Name, target: Name) -> list[Event]:
+        """The events that carry all that is held about a name's film over to another film."""
+        source, goal = self.place(name), self.place(target)
+        names = dict.fromkeys([*self.names_at(source), *self.matched_to(source)])
+        today = date.today()
+        events = [Event(old, "matched", None, today, target) for old in names if old != target]
+        if not events or source not in self.entries:
+            return []
+        for kind, fact in self.facts(source).items():
+            moved, old = replace(fact, name=target, id=0), self.facts(goal).get(kind)
+            if source == goal:
+                events.append(moved)
+            elif old is None or (fact.value and (old.value is None or supersedes(fact, old))):
+                events += self.displacing(moved, goal)
+        return events
 
     def _fold(self, name: Name) -> None:
         facts: Facts = {}

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from typing import Any, Literal
 
@@ -27,8 +27,8 @@ class Name:
     @property
     def shown(self) -> Film:
         """A film from a data set without titles is known by its id there, and nothing else."""
-        if self.movie_id is not None and self.film == Film(""):
-            return Film(f"{self.movie_id} in {self.data_set}")
+        if self.movie_id is not None and not self.film.title:
+            return replace(self.film, title=f"Movie {self.movie_id} of {self.data_set}")
         return self.film
 
 

@@ -1,19 +1,28 @@
 """Where each name lies in one catalog: on a row, or with the other names of a film it lacks."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import polars as pl
 
 from mftui.data.dataset import Catalog
 from mftui.data.match import Match, Matcher
 from mftui.data.titles import fold
-from mftui.film import Film
 from mftui.journal.log import Name
 
 # A row of the catalog or, for a film that it lacks, the first name that the film went by.
 Place = int | Name
 
 _NO_MATCH = Match(None, ())
+
+
+def catalog_name(catalog: Catalog, row: int) -> Name:
+    """The name that leads back to this very row, and to the same film in other catalogs."""
+    movie_id, film = str(catalog.movies["movie_id"][row]), catalog.film(row)
+    # A title that only stands in for an id says nothing about another data set's films.
+    if film.title == f"Movie {movie_id}" and not (film.year and film.imdb_id):
+        film = replace(film, title="")
+    return Name(film, catalog.name, movie_id)
 
 
 class Places:
@@ -24,13 +33,7 @@ class Places:
         self.strays = Strays()
 
     def name_of(self, row: int) -> Name:
-        """The name that leads back to this very row, and to the same film in other catalogs."""
-        movie_id = str(self.catalog.movies["movie_id"][row])
-        film = self.catalog.film(row)
-        # A title that only stands in for an id says nothing about another data set's films.
-        if film == Film(f"Movie {movie_id}"):
-            film = Film("")
-        name = Name(film, self.catalog.name, movie_id)
+        name = catalog_name(self.catalog, row)
         self._matches[name] = Match(row, ())
         return name
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
@@ -12,7 +12,7 @@ from mftui.data.dataset import Catalog
 from mftui.data.match import Matcher
 from mftui.errors import MftuiError
 from mftui.film import Film
-from mftui.journal.holdings import Entry, Holdings, supersedes
+from mftui.journal.holdings import Entry, Holdings
 from mftui.journal.journal import Journal, profile_name
 from mftui.journal.log import Event, Kind, Mark, Name, append_step, read_steps
 from mftui.journal.places import Places
@@ -110,7 +110,7 @@ class Shelf:
             words = f"unmatched {entry.film} from {wrong}"
         else:
             return None
-        return self.record("the match", lambda: (words, self._moving(entry.name, target)))
+        return self.record("the match", lambda: (words, self.holdings.moving(entry.name, target)))
 
     def undo(self) -> Undone | None:
         with self.journal.lock:
@@ -173,23 +173,6 @@ class Shelf:
         known = next((entry.name for entry in unmatched if entry.film == film), None)
         name = known or Name(check_film(film))
         return self.holdings.pointers.get(name, name)
-
-    def _moving(self, name: Name, target: Name) -> list[Event]:
-        holdings, today = self.holdings, date.today()
-        source, goal = holdings.place(name), holdings.place(target)
-        if source not in holdings.entries:
-            return []
-        names = dict.fromkeys([*holdings.names_at(source), *holdings.matched_to(source)])
-        events = [Event(old, "matched", None, today, target) for old in names if old != target]
-        if not events:
-            return []
-        there = {} if source == goal else holdings.facts(goal)
-        for kind, fact in holdings.facts(source).items():
-            old = there.get(kind)
-            if old is None or old.value is None or (fact.value and supersedes(fact, old)):
-                moved = replace(fact, name=target, id=0)
-                events += [moved] if source == goal else holdings.displacing(moved, goal)
-        return events
 
     def _catch_up(self) -> bool:
         with self.journal.lock:

@@ -1,6 +1,10 @@
-"""Stars, years and ids: what the journal accepts, and how files spell them."""
+"""Stars, years and ids: what the journal accepts, and how people spell them."""
 
+import math
+import re
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from mftui.errors import MftuiError
 from mftui.film import Film
@@ -9,11 +13,26 @@ from mftui.text import plain
 LONGEST_TITLE = 500
 YEARS = range(1800, 2200)
 HALF_STARS = tuple(halves / 2 for halves in range(1, 11))
+BLANKS = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
+
+_NUMBER = r"[+-]?(?:\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})"
+_SCORE = re.compile(rf"({_NUMBER})? ?(½)? ?(?:(?:/|out of|of) ?({_NUMBER})|(%))? ?(stars?|★)?")
+# Spreadsheets add decimals to whole numbers, and marks between the thousands.
+_WHOLE = re.compile(r"(\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,12})(?:[.,]0{1,2})?")
+
+
+class Ambiguous(MftuiError):
+    """A file can be read in more than one way. `option`, set to one of `choices`, settles it."""
+
+    def __init__(self, question: str, option: str, choices: Mapping[Any, str]) -> None:
+        ways = " or ".join(f"--{option} {choice}" for choice in choices)
+        super().__init__(f"{question} Say which with {ways}")
+        self.question, self.option, self.choices = question, option, choices
 
 
 def check_stars(stars: float) -> float:
     if stars not in HALF_STARS:
-        raise MftuiError(f"stars run from 0.5 to 5 in steps of a half, so {stars:g} won't do")
+        raise MftuiError(f"stars run from 0.5 to 5 in steps of a half, not {stars:g}")
     return float(stars)
 
 
@@ -26,3 +45,55 @@ def check_film(film: Film) -> Film:
     if film.year is not None and film.year not in YEARS:
         raise MftuiError(f"{film.year} is not the year of a film")
     return film
+
+
+def parse_score(text: str) -> tuple[float, float | None] | None:
+    """A rating, and the top of its scale if it says: "3,5", "7/10", "80%", "★★★½"."""
+    text = plain(text).lower()
+    if drawn := re.fullmatch(r"([★⭐*]{1,5})(½?)☆*", text.replace("\ufe0f", "")):
+        return len(drawn[1]) + 0.5 * len(drawn[2]), 5
+    found = _SCORE.fullmatch(text)
+    if not found or not (found[1] or found[2]):
+        return None
+    number, half, top, percent, _ = found.groups()
+    score = _decimal(number or "0") + (0.5 if half else 0)
+    return score, _decimal(top) if top else 100 if percent else None
+
+
+def parse_stars(text: str) -> float:
+    """Stars as typed for one film. 0 clears."""
+    score = parse_score(text)
+    if score is None or score[1] not in (None, 5):
+        raise MftuiError(f"'{text}' is not a number of stars; give 0.5 to 5, or 0 to clear")
+    return score[0] and check_stars(score[0])
+
+
+def to_stars(score: float, top: float) -> float | None:
+    """The nearest half star. None if the scale has no such score: only out of 100 is 0 one."""
+    if top <= 0 or not (0 if top == 100 else top / 10) <= score <= top:
+        return None
+    return max(1, math.floor(score / top * 10 + 0.5)) / 2
+
+
+def parse_whole(text: str) -> int | None:
+    found = _WHOLE.fullmatch(text)
+    return int(re.sub(r"\D", "", found[1])) if found else None
+
+
+def parse_year(text: str) -> int | None:
+    """Also from a span of years, or a date. None for anything else."""
+    year = parse_whole(text)
+    if year is None and (found := re.search(r"(?<!\d)\d{4}(?!\d)", text)):
+        year = int(found[0])
+    return year if year in YEARS else None
+
+
+def parse_imdb_id(text: str) -> str | None:
+    """ "tt0133093", from that, an address, or the number with or without its zeros."""
+    found = re.search(r"(?:^|/)tt(\d{1,10})(?:[/?]|$)", text.lower())
+    number = int(found[1]) if found else parse_whole(text)
+    return f"tt{number:07}" if number else None
+
+
+def _decimal(text: str) -> float:
+    return float(text.replace(",", "."))

@@ -1,0 +1,3 @@
+from mftui.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,65 @@
+"""`mftui data ...`"""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from mftui.cli.output import can_ask, confirm, note, progress, say, show_rows
+from mftui.data import library
+from mftui.data.sources import find_source
+from mftui.errors import MftuiError
+from mftui.journal.journal import Journal
+from mftui.paths import find_paths
+from mftui.recommender.crowd import open_crowd
+from mftui.recommender.preferences import Preferences
+from mftui.text import count
+
+
+def show(args: Namespace) -> None:
+    with Journal(find_paths()) as journal:
+        in_use = Preferences(journal).data or find_source(None).name
+    rows = [
+        asdict(listing) | {"in_use": listing.name == in_use} for listing in library.list_datasets()
+    ]
+    show_rows(("name", "in_use", "status", "megabytes", "description"), rows, args.format)
+
+
+def get(args: Namespace) -> None:
+    if not (edition := library.EDITIONS.get(args.name)):
+        known = ", ".join(library.EDITIONS)
+        raise MftuiError(f"there is no edition '{args.name}' to download; there are: {known}")
+    note(f"{args.name}, {edition.megabytes:g} MB: {edition.description}")
+    note(edition.terms)
+    if can_ask() and not args.yes:
+        confirm("Download it?", "")
+    with progress(f"Downloading {args.name}") as advance:
+        library.download(args.name, lambda done, total: advance(done / max(total, done, 1)))
+    say(f"Downloaded {args.name}. To use it: mftui data use {args.name}")
+
+
+def add(args: Namespace) -> None:
+    name = library.add_dataset(args.path, args.name)
+    say(f"Added {name}. To use it: mftui data use {name}")
+
+
+def use(args: Namespace) -> None:
+    paths = find_paths()
+    source = find_source(args.name)
+    if source.name not in [listing.name for listing in library.list_datasets()]:
+        raise MftuiError(f"'{args.name}' has not been added; first: mftui data add {args.name}")
+    with Journal(paths) as journal:
+        crowd = open_crowd(source, paths.cache)  # One that cannot be read is not switched to.
+        Preferences(journal).use_data(source.name)
+    last = crowd.catalog.last_year
+    films = count(len(crowd.catalog), "film") + (f" up to {last}" if last else "")
+    say(f"Using {source.name}: {films}, {count(crowd.size, 'rating')}.")
+
+
+def remove(args: Namespace) -> None:
+    with Journal(find_paths()) as journal:
+        preferences = Preferences(journal)
+        library.remove_dataset(args.name)
+        say(f"Removed {args.name}. Your ratings are kept.")
+        usable = [each.name for each in library.list_datasets() if each.status != "available"]
+        if preferences.data not in (None, *usable):
+            preferences.use_data(None)
+            say(f"Using {find_source(None).name}.")
