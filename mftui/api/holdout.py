@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -72,6 +73,11 @@ def score_lists(people: Sequence[Newcomer], lists: Sequence[Sequence[MovieId]]) 
     hidden = [np.fromiter(person.hidden.values(), float) for person in people]
     films = len({movie for movies in lists for movie in movies})
     return ListScores(metrics.ndcg(listed, hidden), metrics.duds(listed), films)
+
+
+def first_unrated(ranked: Sequence[MovieId], shown: Stars) -> list[MovieId]:
+    """Someone's top ten from a ranking that is the same for all."""
+    return list(islice((movie for movie in ranked if movie not in shown), metrics.LIST_LENGTH))
 
 
 def _shuffled(frame: pl.DataFrame, seed: int) -> pl.DataFrame:

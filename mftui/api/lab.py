@@ -12,6 +12,8 @@ from mftui.data.dataset import Dataset
 from mftui.engine import ranking
 from mftui.engine.solver import Floats, Indices
 
+SHORTLIST = 200
+FAME_WEIGHT, KIND_WEIGHT, TRAIT_WEIGHT = 0.02, 0.2, 0.15  # the audiences' cosine weighs 1
 WELL_KNOWN = 400  # the films that axes are drawn through
 
 
@@ -30,10 +32,20 @@ class Corner:
 
 
 def similar(model: Model, row: int, n: int) -> Rows:
-    """The movies most like this one, the nearest first."""
-    twins = model.catalog.twins
-    scores = ranking.kinship(model.watch, row)
-    return np.asarray(ranking.best(scores, twins != twins[row], twins, n), np.intp)
+    """The movies most like this one, the nearest first.
+
+    Who watches them and what kind they are gives a shortlist. Who likes them, and the rest of
+    their features, then have a say in its order.
+    """
+    watch, twins, one = model.watch, model.catalog.twins, np.array([row])
+    scores = watch.closeness(one, np.ones(1)) + FAME_WEIGHT * np.log(watch.fame)
+    scores += KIND_WEIGHT * ranking.cosines(watch.kinds[one], watch.kinds)[0]
+    rows = ranking.best(scores, twins != twins[row], twins, max(n, SHORTLIST))
+    scores = scores[rows]
+    for table in (model.prior.design, model.catalog.features.values):
+        centre = table[rows].mean(axis=0) / 2 if len(rows) else 0
+        scores += TRAIT_WEIGHT * ranking.cosines(table[one] - centre, table[rows] - centre)[0]
+    return np.asarray(rows[np.argsort(-scores, kind="stable")[:n]], np.intp)
 
 
 def axes(model: Model, n_axes: int, n_films: int) -> list[Axis]:

@@ -147,8 +147,7 @@ class Model:
             ratings = combined(old.ratings, new)
             meter.reach(0.5)
             crowd = packed(ratings, meter.pulse)
-            features = self.catalog.features.values
-            watch = update_watch(self.watch, crowd, features, meter.between(0.7, 1))
+            watch = update_watch(self.watch, crowd, _kinds(self.catalog), meter.between(0.7, 1))
         memory = replace(old, user_ids=user_ids, users=fitted.users, ratings=ratings)
         counts = crowd.by_movie.counts
         return replace(self, prior=fitted.prior, watch=watch, counts=counts, memory=lambda: memory)
@@ -173,7 +172,7 @@ class Model:
                 features if self.name in WITH_FEATURES else features[:, :0],
                 counts,
             ),
-            watch=self.watch.moved(old_rows, catalog.features.values),
+            watch=self.watch.moved(old_rows, _kinds(catalog)),
             counts=counts,
             memory=lambda: memory,
         )
@@ -233,7 +232,7 @@ def _train(
         crowd = packed(ratings, meter.pulse)
         watch = fit_watch(
             crowd,
-            catalog.features.values,
+            _kinds(catalog),
             effort=str(settings.get("effort", "quick")),
             seed=int(settings["seed"]),
             tick=meter.between(PACKED, WATCHED),
@@ -247,6 +246,11 @@ def _train(
     dimensions = _dimensions(catalog, settings) if model == "features" else ()
     counts = crowd.by_movie.counts
     return Model(model, settings, catalog, prior, watch, counts, dimensions, lambda: memory)
+
+
+def _kinds(catalog: Catalog) -> Floats:
+    """Genres and decades, by which people pick what to watch whichever model predicts the stars."""
+    return catalog.features.values[:, np.isin(catalog.features.groups, ["genres", "year"])]
 
 
 def _dimensions(catalog: Catalog, settings: Mapping[str, Value]) -> tuple[str, ...]:

@@ -1,17 +1,16 @@
 """How well a model does on ratings and on people that it was not trained on."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 import polars as pl
 
 from mftui.api import holdout
-from mftui.api.holdout import Newcomer, Stars
+from mftui.api.holdout import Newcomer
 from mftui.api.model import Progress, train
-from mftui.data.dataset import Dataset, MovieId
+from mftui.data.dataset import Dataset
 from mftui.engine import metrics
 from mftui.engine.biases import damped_biases
 from mftui.engine.ratings import Ratings, in_order, packed
@@ -132,7 +131,7 @@ def baselines(parts: Split) -> list[Run]:
             rmse, mae = metrics.rmse(errors), metrics.mae(errors)
         if order is not None:
             ranked = catalog.movies["movie_id"].gather(np.argsort(-order, kind="stable")).to_list()
-            lists = [_first_unrated(ranked, person.shown) for person in parts.people]
+            lists = [holdout.first_unrated(ranked, person.shown) for person in parts.people]
             ndcg = holdout.score_lists(parts.people, lists).ndcg
         return Run(name, {}, rmse, mae, ndcg, None, seconds)
 
@@ -147,7 +146,3 @@ def baselines(parts: Split) -> list[Run]:
     start = time.perf_counter()
     counts = np.bincount(movies, minlength=len(catalog)).astype(float)
     return [mean, biases, scored("most popular", start, None, counts)]
-
-
-def _first_unrated(ranked: Iterable[MovieId], shown: Stars) -> list[MovieId]:
-    return list(islice((movie for movie in ranked if movie not in shown), metrics.LIST_LENGTH))

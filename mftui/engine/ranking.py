@@ -11,16 +11,33 @@ from numpy.typing import NDArray
 
 from mftui.engine.solver import Floats, Indices
 from mftui.engine.taste import Posterior
-from mftui.engine.watch import Watch
+from mftui.engine.watch import Watch, interest_in
 
 LIKED = 3.75  # a prediction above this rounds to four stars or more
 DISLIKED = 2.75
+LIKING_WEIGHT = 0.85
+HABIT_RATINGS = 5
+MOOD_WEIGHT, MOOD_FALL = 1.8, 0.72
+FAME_DISCOUNT, FAME_HISTORY = 0.2, 40
 VARIED = 200  # places that are filled one by one when variety is asked for
 VARIED_FROM = 500  # the best candidates that they are filled from
 
 
 def appeal(watch: Watch, posterior: Posterior) -> Floats:
-    return watch.log_chance(posterior.rows, posterior.stars) + _log_above(posterior, LIKED)
+    rows, stars = posterior.rows, posterior.stars
+    # How far each rating is from the crowd's, beyond this person's habit. A model's factors are
+    # too few to tell a film's sequels from the rest of its genre; its audience can.
+    surprises = stars - watch.means[rows]
+    surprises -= surprises.sum() / (len(rows) + HABIT_RATINGS)
+    mood = watch.closeness(rows, surprises * MOOD_WEIGHT / (len(rows) + HABIT_RATINGS) ** MOOD_FALL)
+    # A short history draws mostly famous films, which the person hardly needs to be told of.
+    discount = FAME_DISCOUNT / (1 + len(rows) / FAME_HISTORY) if len(rows) else 0
+    return (
+        watch.log_chance(rows, interest_in(stars))
+        + LIKING_WEIGHT * _log_above(posterior, LIKED)
+        + mood
+        - discount * np.log(watch.fame)
+    )
 
 
 def joint_appeal(appeals: Sequence[Floats], posteriors: Sequence[Posterior]) -> Floats:
@@ -53,7 +70,7 @@ def best(scores: Floats, allowed: NDArray[np.bool_], twins: Indices, n: int) -> 
 def varied(rows: Indices, scores: Floats, watch: Watch, variety: float) -> tuple[Indices, Floats]:
     """Reorder a ranked list so that each film chosen marks down the films that are like it."""
     pool, left = rows[:VARIED_FROM], scores[:VARIED_FROM].copy()
-    penalties = 4 * variety * np.maximum(watch.likeness(pool, pool) - 0.25, 0)
+    penalties = 4 * variety * np.maximum(likeness(watch, pool, pool) - 0.25, 0)
     chosen, marked = [], scores.copy()
     for _ in range(min(VARIED, len(pool))):
         place = int(left.argmax())
@@ -65,9 +82,15 @@ def varied(rows: Indices, scores: Floats, watch: Watch, variety: float) -> tuple
     return rows[order], np.minimum.accumulate(marked[order])
 
 
-def kinship(watch: Watch, row: int) -> Floats:
-    """How good an answer each movie is to "more like this one"."""
-    return watch.likeness(np.array([row]), slice(None))[0] + 0.03 * np.log(watch.fame)
+def likeness(watch: Watch, rows: Indices, others: Indices) -> Floats:
+    """rows × others: near 1 for a sequel, and near 0 for an unrelated film."""
+    together = watch.audiences(rows) @ watch.audiences(others).T
+    return 0.7 * together + 0.3 * cosines(watch.kinds[rows], watch.kinds[others])
+
+
+def cosines(table: Floats, others: Floats) -> Floats:
+    lengths = np.outer(np.linalg.norm(table, axis=1), np.linalg.norm(others, axis=1))
+    return np.asarray(table @ others.T / (lengths + 1e-9))
 
 
 def match(scores: Floats, top: float) -> Floats:

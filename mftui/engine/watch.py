@@ -1,7 +1,7 @@
 """How likely a person is to watch each movie, from which movies are watched together.
 
-With X the crowd's users × movies matrix of interest, and V, s its top singular vectors and values,
-the ridge regression of every movie on the others gives someone with the history x the scores
+With X the crowd's users × movies matrix of ones for "rated", and V, s its top singular vectors and
+values, the ridge regression of each movie on all of them gives a history x the scores
 
     x V diag(s² / (s² + λ)) Vᵀ
 
@@ -19,21 +19,47 @@ from mftui.engine.ratings import Crowd
 from mftui.engine.solver import Floats, Indices, Sparse, orthonormal, svd
 
 Product = Callable[[Floats], Floats]
-Tick = Callable[[float], None]  # told the share that is done
+Tick = Callable[[float], None]  # is told the share that is done
 
 # The rank of the SVD, and its iterations.
 EFFORTS = {"preview": (48, 1), "quick": (96, 1), "normal": (192, 2), "thorough": (256, 3)}
+# X's rows and columns are divided by these powers of their counts, so that neither the busiest
+# users nor the most famous films decide the SVD.
+USER_POWER, MOVIE_POWER = 0.15, 0.35
+DAMPING = 8  # the ratings at which what they say of a film is half believed
+# λ is this singular value, squared, for a history of this length, and falls as that grows.
+RIDGE_RANK, RIDGE_HISTORY, RIDGE_FALL = 32, 28, 0.65
+RIDGE_SHARPNESS = 1.25  # 1 is the plain ridge; more parts strong directions from weak ones sooner
+FAME_RATINGS = 0.2  # how many of a person's ratings fame alone is worth
+KIND_RATINGS = 8  # and how many the crowd's mix of kinds is worth
+KIND_WEIGHT = 0.11
+FAN_SHARE, FAN_WEIGHT = 0.45, 1.0  # a kind counts for more once it fills this much of a history
 
 
 @dataclass(frozen=True, eq=False)
 class Watch:
     vectors: Floats  # movies × rank: V
     strengths: Floats  # rank: s², falling
-    counts: Indices  # movies: ratings by the crowd
+    counts: Indices  # movies: the crowd's ratings
     means: Floats  # movies: the crowd's stars, damped toward its overall mean
-    traits: Floats  # movies × features, from 0 to 1
+    kinds: Floats  # movies × kinds: genres and decades, each from 0 to 1
 
-    def moved(self, old_rows: Indices, features: Floats) -> "Watch":
+    def log_chance(self, rows: Indices, interest: Floats) -> Floats:
+        """Of watching each movie, up to a constant, after so much interest in those rows."""
+        evidence = np.abs(interest) @ self.belief[rows]
+        by_fame = np.float32(FAME_RATINGS / (evidence + 0.01)) * self.fame
+        return np.log(self._by_company(rows, interest) + by_fame) + self._by_kind(rows, interest)
+
+    def closeness(self, rows: Indices, weights: Floats) -> Floats:
+        """For each movie, the weighted sum of its audience's cosines with those of `rows`."""
+        query = (weights * self._units[rows]) @ self.vectors[rows]
+        return self.vectors @ query.astype(np.float32) * self._units
+
+    def audiences(self, rows: Indices) -> Floats:
+        """rows × rank. Their dot products are cosines, shrunk for films that few have rated."""
+        return self.vectors[rows] * self._units[rows, None]
+
+    def moved(self, old_rows: Indices, kinds: Floats) -> "Watch":
         """For another catalog, given each of its rows' old row, or -1 for a new movie."""
         known = old_rows >= 0
         return replace(
@@ -41,21 +67,8 @@ class Watch:
             vectors=self.vectors[old_rows] * known[:, None],
             counts=self.counts[old_rows] * known,
             means=np.where(known, self.means[old_rows], self.means.mean()),
-            traits=_traits(features),
+            kinds=kinds,
         )
-
-    def log_chance(self, rows: Indices, stars: Floats) -> Floats:
-        """Of watching each movie, up to a constant."""
-        weights = _interest(stars) * self._scale[rows]
-        ridge = self.strengths[:33][-1] * (40 / (len(rows) + 1)) ** 0.5
-        query = weights @ self.vectors[rows] * (self.strengths / (self.strengths + ridge))
-        along = self.vectors @ query.astype(np.float32) / self._scale
-        return np.log(np.maximum(along, 0) + 0.01 * self.fame)
-
-    def likeness(self, rows: Indices, others: Indices | slice) -> Floats:
-        """rows × others, about 1 for a sequel and about 0 for an unrelated film."""
-        together = _cosines(self.vectors, self._lengths[0], rows, others)
-        return 0.7 * together + 0.3 * _cosines(self.traits, self._lengths[1], rows, others)
 
     @cached_property
     def fame(self) -> Floats:
@@ -63,40 +76,73 @@ class Watch:
         return ((self.counts + 0.5) / (self.counts.max() + 0.5)).astype(np.float32)
 
     @cached_property
-    def _scale(self) -> Floats:
-        return _movie_scale(self.counts)
+    def belief(self) -> Floats:
+        """From 0 to 1: how far each movie's ratings are to be trusted."""
+        return (self.counts / (self.counts + DAMPING)).astype(np.float32)
+
+    def _by_company(self, rows: Indices, interest: Floats) -> Floats:
+        """The regression's scores, from 0 to 1."""
+        fall = (RIDGE_HISTORY / max(len(rows), 1)) ** RIDGE_FALL
+        ridge = self.strengths[:RIDGE_RANK][-1] * fall
+        kept = 1 / (1 + (ridge / self.strengths) ** RIDGE_SHARPNESS)
+        query = (interest * self._scale[rows]) @ self.vectors[rows] * kept
+        scores = np.maximum(self.vectors @ query.astype(np.float32) / self._scale, 0)
+        return np.asarray(scores / (scores.max() or 1))
+
+    def _by_kind(self, rows: Indices, interest: Floats) -> Floats:
+        """Naive Bayes: the log odds of each kind in this history, against the crowd's."""
+        interest = np.maximum(interest, 0)
+        watched, total, usual = interest @ self.kinds[rows], interest.sum(), self._usual_kinds
+        odds = (watched + KIND_RATINGS * usual) / (total - watched + KIND_RATINGS * (1 - usual))
+        lift = np.log(odds * (1 - usual) / usual)
+        devotion = np.maximum(watched / (total + 1) - FAN_SHARE, 0) * (lift > 0)
+        return self.kinds @ (lift * (KIND_WEIGHT + FAN_WEIGHT * devotion)).astype(np.float32)
 
     @cached_property
-    def _lengths(self) -> tuple[Floats, Floats]:
-        return _lengths(self.vectors), _lengths(self.traits)
+    def _usual_kinds(self) -> Floats:
+        shares = self.counts.astype(np.float32) @ self.kinds / self.counts.sum()
+        return np.asarray(np.clip(shares, 0.01, 0.99))
+
+    @cached_property
+    def _scale(self) -> Floats:
+        return _scale(self.counts, MOVIE_POWER)
+
+    @cached_property
+    def _units(self) -> Floats:
+        return np.asarray(np.sqrt(self.belief / (np.vecdot(self.vectors, self.vectors) + 1e-12)))
 
 
-def fit_watch(crowd: Crowd, features: Floats, *, effort: str, seed: int, tick: Tick) -> Watch:
+def interest_in(stars: Floats) -> Floats:
+    """How much each rating says "more like this". A poor one still shows what they would try."""
+    return np.interp(stars, [0.5, 2, 3, 4], [0.05, 0.55, 0.7, 1])
+
+
+def fit_watch(crowd: Crowd, kinds: Floats, *, effort: str, seed: int, tick: Tick) -> Watch:
     rank, iterations = EFFORTS[effort]
     times, transposed_times = _products(crowd, 2 * iterations + 1, tick)
     rng = np.random.default_rng(seed)
     _, values, vectors = svd(times, transposed_times, crowd.ratings.n_users, rank, rng, iterations)
-    return Watch(vectors, values**2, crowd.by_movie.counts, _means(crowd), _traits(features))
+    return Watch(vectors, values**2, crowd.by_movie.counts, _means(crowd), kinds)
 
 
-def update_watch(watch: Watch, crowd: Crowd, features: Floats, tick: Tick) -> Watch:
+def update_watch(watch: Watch, crowd: Crowd, kinds: Floats, tick: Tick) -> Watch:
     """One more iteration of the SVD, from where it stood, on all the ratings."""
     times, transposed_times = _products(crowd, 2, tick)
     image = transposed_times(orthonormal(times(watch.vectors)))
     strengths, turn = np.linalg.eigh(image.T @ image)
     vectors = image @ (turn / np.sqrt(strengths))[:, ::-1]
-    return Watch(vectors, strengths[::-1], crowd.by_movie.counts, _means(crowd), _traits(features))
+    return Watch(vectors, strengths[::-1], crowd.by_movie.counts, _means(crowd), kinds)
 
 
 def _products(crowd: Crowd, expected: int, tick: Tick) -> tuple[Product, Product]:
-    """With X and with Xᵀ, scaled so that neither busy users nor famous films decide the SVD."""
-    users = _user_scale(crowd.by_user.counts)[:, None]
-    movies = _movie_scale(crowd.by_movie.counts)[:, None]
+    """Multiplying by the scaled X, and by its transpose."""
+    users = _scale(crowd.by_user.counts, USER_POWER)[:, None]
+    movies = _scale(crowd.by_movie.counts, MOVIE_POWER)[:, None]
     done = itertools.count()
 
     def product(matrix: Sparse, before: Floats, after: Floats, table: Floats) -> Floats:
         tick(next(done) / expected)
-        return matrix.times(table * before, _interest) * after
+        return matrix.times(table * before) * after
 
     return (
         partial(product, crowd.by_user, movies, users),
@@ -104,30 +150,10 @@ def _products(crowd: Crowd, expected: int, tick: Tick) -> tuple[Product, Product
     )
 
 
-def _interest(stars: Floats) -> Floats:
-    return np.clip((stars - 1) / 3, 0.2, 1)
-
-
-def _user_scale(counts: Indices) -> Floats:
-    return (counts + 1).astype(np.float32) ** -0.15
-
-
-def _movie_scale(counts: Indices) -> Floats:
-    return (counts + 10).astype(np.float32) ** -0.35
+def _scale(counts: Indices, power: float) -> Floats:
+    return (counts + DAMPING).astype(np.float32) ** -power
 
 
 def _means(crowd: Crowd) -> Floats:
     sums, counts = crowd.by_movie.sums(), crowd.by_movie.counts
-    return np.asarray((sums + 5 * crowd.mean) / (counts + 5), np.float32)
-
-
-def _traits(features: Floats) -> Floats:
-    return np.clip(features, 0, 1).astype(np.float32)
-
-
-def _lengths(table: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.vecdot(table, table)) + 1e-9)
-
-
-def _cosines(table: Floats, lengths: Floats, rows: Indices, others: Indices | slice) -> Floats:
-    return np.asarray(table[rows] @ table[others].T / lengths[rows, None] / lengths[others])
+    return np.asarray((sums + DAMPING * crowd.mean) / (counts + DAMPING), np.float32)
