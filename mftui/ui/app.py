@@ -1,0 +1,144 @@
+"""The app: its look, its signals, and the way from the first frame to the main screen."""
+
+import asyncio
+import signal
+import sys
+from collections.abc import Iterable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from mftui.errors import MftuiError
+from mftui.recommender.preferences import Preferences
+from mftui.ui.jobs import Job
+from mftui.ui.keys import RESERVED, Keymap, show_key
+from mftui.ui.screens.opening import Opening
+from mftui.ui.themes import THEMES
+from mftui.ui.typeahead import Typeahead
+
+if TYPE_CHECKING:
+    from mftui.ui.screens.main import MainScreen
+
+
+class Mftui(App[str]):
+    """It exits with a message if it could not start."""
+
+    TITLE = "mftui"
+    CSS_PATH: ClassVar = [
+        "widgets/widgets.tcss",
+        "screens/screens.tcss",
+        "views/views.tcss",
+        "dialogs/dialogs.tcss",
+    ]
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit", priority=True),
+        Binding("ctrl+z", "suspend_process", priority=True),
+    ]
+
+    def __init__(
+        self,
+        preferences: Preferences,
+        cache: Path,
+        keymap: Keymap,
+        profile: str | None = None,
+        data: str | None = None,
+    ) -> None:
+        super().__init__()
+        self.preferences, self.keymap = preferences, keymap
+        self._cache, self._profile, self._data = cache, profile or preferences.profile, data
+        self.main: MainScreen | None = None
+        self.typeahead = Typeahead(self, super().on_event)
+        for theme in THEMES.values():
+            self.register_theme(theme)
+        chosen = preferences.get("theme")
+        # Without colour, the terminal's own foreground and background read best.
+        self.theme = "ansi" if self.no_color else chosen if chosen in THEMES else "dark"
+
+    def get_default_screen(self) -> Screen[None]:
+        return Opening()
+
+    def on_mount(self) -> None:
+        if sys.platform != "win32" and not self.is_headless:
+            for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(number, self.exit)
+        self.run_worker(self.typeahead.run(), group="keys")
+        self.call_after_refresh(self._load)
+
+    def _load(self) -> None:
+        Job(self, "Starting").start(
+            lambda _: import_module("mftui.ui.screens.main"), lambda _: self._open(), self.exit
+        )
+
+    def _open(self) -> None:
+        from mftui.ui.backstage import Backstage
+        from mftui.ui.screens.main import MainScreen
+
+        stage, problem = Backstage(self, self.preferences, self._cache), ""
+
+        def arrived() -> None:
+            stage.changed = lambda: None
+            self.main = MainScreen(stage, self.keymap)
+            if problem:
+                self.main.warn(problem)
+            self.push_screen(self.main)
+            self.main.call_after_refresh(self.typeahead.ready.set)
+
+        def failed(message: str) -> None:
+            nonlocal problem
+            if self._data or not self.preferences.data:
+                self.exit(message)
+            else:
+                problem = f"{message}. Showing the bundled data set instead."
+                stage.open(None, self._profile, self.exit)
+
+        stage.changed = arrived
+        stage.open(self._data or self.preferences.data, self._profile, failed)
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+        elif isinstance(event, events.Key) and self._cannot_wait(event.key):
+            await self.run_action("suspend_process" if event.key == "ctrl+z" else "quit")
+        else:
+            self.typeahead.add(event)
+
+    def _cannot_wait(self, key: str) -> bool:
+        """Quitting does not wait for the data, unless keys ahead of it have work to do."""
+        command = self.keymap.command(key)
+        is_first = not self.typeahead.ready.is_set() and self.typeahead.is_idle
+        return key in RESERVED or bool(is_first and command and command.name == "quit")
+
+    async def run_action(self, action: Any, *context: Any, **options: Any) -> bool:
+        """Whatever a key or a click set off, an expected failure ends in the status line."""
+        try:
+            return await super().run_action(action, *context, **options)
+        except MftuiError as error:
+            if self.main:
+                self.main.warn(str(error))
+            return True
+
+    def action_next_theme(self) -> None:
+        names = list(THEMES)
+        self.theme = names[(names.index(self.theme) + 1) % len(names)]
+        self.preferences.set("theme", self.theme)
+        if self.main:
+            self.main.say(f"Theme: {self.theme}")
+            self.call_after_refresh(self.main.update)
+
+    def action_command_palette(self) -> None:
+        if self.screen is self.main:
+            super().action_command_palette()
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        assert self.main
+        for name, command in self.keymap.commands.items():
+            if command.group != "Move":
+                keys = " ".join(map(show_key, command.keys))
+                yield SystemCommand(command.title, keys, partial(self.main.action_command, name))

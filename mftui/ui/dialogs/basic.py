@@ -1,0 +1,223 @@
+"""The few kinds of dialog that every errand is made of. Esc dismisses any of them with None."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Generic, TypeVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Input
+
+from mftui.errors import MftuiError
+from mftui.text import plain
+from mftui.ui.keys import keymap_of, show_key
+from mftui.ui.widgets.chrome import key_hint
+from mftui.ui.widgets.form import Field, Form
+from mftui.ui.widgets.ink import Line, joined, wrapped
+from mftui.ui.widgets.sheet import Sheet
+from mftui.ui.widgets.table import Table
+
+T = TypeVar("T")
+
+LONGEST_TEXT = 1000
+_WHILE_TYPING = ("up", "down", "pageup", "pagedown")
+
+
+class Dialog(ModalScreen[T | None], Generic[T]):
+    AUTO_FOCUS = "Input"
+
+    def __init__(self, title: str, keys: Mapping[str, str], text: str = "") -> None:
+        """`keys` are those that `press` answers to, each with its word."""
+        super().__init__()
+        self._title, self.keys, self.text, self.problem = title, dict(keys), text, ""
+        self.keys.setdefault("escape", "cancel")
+        self.body: Sheet | None = None
+        self.words = Sheet(self._draw_words, classes="words")
+        self.remark = Sheet(self._draw_remark, classes="remark")
+
+    def parts(self) -> Sequence[Widget]:
+        return [self.body] if self.body else []
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = Content(plain(self._title))
+            if self.text:
+                yield self.words
+            yield from self.parts()
+            yield self.remark
+
+    def press(self, key: str) -> None:
+        raise NotImplementedError
+
+    def explanation(self) -> str:
+        return ""
+
+    def action_press(self, key: str) -> None:
+        if not self.is_current:
+            return
+        try:
+            self.dismiss(None) if key == "escape" else self.press(key)
+        except MftuiError as error:
+            self.problem = str(error)
+        self.remark.redraw()
+
+    def on_key(self, event: events.Key) -> None:
+        command, self.problem = keymap_of(self).command(event.key), ""
+        typing = isinstance(self.focused, Input) and event.key not in _WHILE_TYPING
+        if event.key in self.keys:
+            self.action_press(event.key)
+        elif typing:
+            return
+        elif command and command.name == "quit":
+            self.action_press("escape")
+        elif command and command.group == "Move" and self.body:
+            self.body.move(command.name)
+            self.remark.redraw()
+        event.stop()
+
+    def on_table_moved(self) -> None:
+        self.remark.redraw()
+
+    def on_table_opened(self) -> None:
+        self.action_press("enter")
+
+    def _draw_words(self, width: int) -> list[Line]:
+        return [line for part in self.text.split("\n") for line in wrapped(part, width) or [[]]]
+
+    def _draw_remark(self, width: int) -> list[Line]:
+        said = wrapped(self.problem, width, "bad") or wrapped(self.explanation(), width, "quiet")
+        hints = (
+            key_hint(show_key(key), word, f"screen.press('{key}')")
+            for key, word in self.keys.items()
+            if word
+        )
+        return [*said, *([[]] if said else []), joined(hints, "  ")]
+
+
+class Confirm(Dialog[bool]):
+    """What cannot be undone takes `y`, so that a second Enter does not do it."""
+
+    def __init__(self, title: str, text: str, verb: str, key: str = "y") -> None:
+        super().__init__(title, {key: verb}, text)
+
+    def press(self, key: str) -> None:
+        self.dismiss(True)
+
+    def key_n(self) -> None:
+        self.action_press("escape")
+
+
+class Prompt(Dialog[T]):
+    """Stays open, saying why, until `accept` takes the text."""
+
+    def __init__(
+        self,
+        title: str,
+        text: str,
+        accept: Callable[[str], T | None],
+        value: str = "",
+        fresh: bool = True,
+    ) -> None:
+        super().__init__(title, {"enter": "done"}, text)
+        self._accept = accept
+        self.box = Input(value, compact=True, select_on_focus=fresh, max_length=LONGEST_TEXT)
+
+    def parts(self) -> Sequence[Widget]:
+        return [self.box]
+
+    def press(self, key: str) -> None:
+        self.dismiss(self._accept(self.box.value.strip()))
+
+
+class Menu(Dialog[tuple[str, int]]):
+    """Gives the key that was pressed, and the row that it was pressed on."""
+
+    body: Table
+
+    def __init__(
+        self, title: str, rows: Sequence[Line], keys: Mapping[str, str], at: int = 0, text: str = ""
+    ) -> None:
+        super().__init__(title, keys, text)
+        self.body = Table(rows)
+        self.body.cursor = at
+
+    def press(self, key: str) -> None:
+        self.dismiss((key, self.body.cursor))
+
+
+class Finder(Dialog[T]):
+    """A box to type in, over the choices that its text leads to."""
+
+    body: Table
+
+    def __init__(
+        self,
+        title: str,
+        text: str,
+        find: Callable[[str], Sequence[tuple[Line, T]]],
+        value: str = "",
+    ) -> None:
+        super().__init__(title, {"enter": "choose"}, text)
+        self.box = Input(value, compact=True, select_on_focus=False, max_length=LONGEST_TEXT)
+        self.body, self._find = Table(), find
+        self.body.empty = "Nothing fits. Change the text above."
+        self.found: Sequence[tuple[Line, T]] = ()
+
+    def parts(self) -> Sequence[Widget]:
+        return [self.box, self.body]
+
+    def on_mount(self) -> None:
+        self.on_input_changed()
+
+    def on_input_changed(self) -> None:
+        self.found = self._find(self.box.value)
+        self.body.rows, self.body.cursor = [line for line, _ in self.found], 0
+        self.body.redraw()
+
+    def press(self, key: str) -> None:
+        if self.found:
+            self.dismiss(self.found[self.body.cursor][1])
+
+
+class Reading(Dialog[bool]):
+    """Lines to scroll through, and perhaps to agree to."""
+
+    def __init__(
+        self, title: str, draw: Callable[[int], list[Line]], verb: str = "", text: str = ""
+    ) -> None:
+        super().__init__(title, {"enter": verb} if verb else {"escape": "close"}, text)
+        self.body = Sheet(draw, classes="reading")
+
+    def press(self, key: str) -> None:
+        self.dismiss(True)
+
+
+class Options(Dialog[bool]):
+    """A form whose changes take effect as they are made."""
+
+    body: Form
+
+    def __init__(self, title: str, fields: Callable[[], Sequence[Field]], **options: str) -> None:
+        super().__init__(title, {"enter": "change", "escape": "done"}, **options)
+        self.body = Form(fields)
+
+    def explanation(self) -> str:
+        return self.body.field.help
+
+    def press(self, key: str) -> None:
+        edit(self.body)
+
+
+def edit(form: Form, typed: str = "") -> None:
+    """Step the current field on, or ask for its value."""
+    field = form.field
+    if field.choices:
+        form.action_step(1)
+    else:
+        prompt = Prompt[None](
+            field.label, field.help, field.apply, typed or field.value, fresh=not typed
+        )
+        form.app.push_screen(prompt, lambda _: form.redraw())

@@ -1,0 +1,45 @@
+"""Every key, drawn from the keymap so that it is true after remapping."""
+
+from mftui.ui.dialogs.basic import Reading
+from mftui.ui.keys import Keymap, show_key
+from mftui.ui.widgets.ink import Line, Span, beside, fit, heading, quiet, share, stacked, wrapped
+
+# Runs of commands that take one line.
+_RUNS = {
+    "rate": ("rate_1..rate_5", "Rate the film"),
+    "similar": ("similar_1..similar_4", "Go to a similar film"),
+}
+_ABOUT = (
+    "Match is how likely you are to watch a film and love it; the stars are what you would give "
+    "it. The bundled ratings are from MovieLens, by GroupLens Research, for non-commercial use."
+)
+
+
+class Help(Reading):
+    def __init__(self, keymap: Keymap) -> None:
+        super().__init__("Help", lambda width: _draw(keymap, width))
+        self.keys = {"down": "scroll", **self.keys}
+
+    def press(self, key: str) -> None:
+        if self.body:
+            self.body.move(key)
+
+    def key_question_mark(self) -> None:
+        self.action_press("escape")
+
+
+def _draw(keymap: Keymap, width: int) -> list[Line]:
+    groups: dict[str, list[Line]] = {}
+    for name, command in keymap.commands.items():
+        keys, title = " ".join(map(show_key, command.keys)), command.title
+        if run := _RUNS.get(name.partition("_")[0]):
+            keys, title = keymap.label(run[0]) if name.endswith("_1") else "", run[1]
+        if keys:
+            line = [*fit([Span(keys, "accent")], 9), quiet(" "), Span(title)]
+            groups.setdefault(command.group, [heading(command.group)]).append(line)
+    across = max(1, min(3, width // 35))
+    columns: list[list[list[Line]]] = [[] for _ in range(across)]
+    for block in groups.values():
+        min(columns, key=lambda column: len(stacked(column))).append(block)
+    keys_by_column = beside([stacked(column) for column in columns], share(width, across, 2), 2)
+    return stacked([keys_by_column, wrapped(_ABOUT, width, "quiet")])

@@ -1,0 +1,54 @@
+"""Choosing a file or a folder: type a path, or walk to it."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from mftui.ui.dialogs.basic import Finder
+from mftui.ui.widgets.ink import Line, Span, quiet
+
+SUFFIXES = {".csv", ".dat", ".data", ".json", ".parquet", ".tsv", ".txt", ".zip"}
+MOST_SHOWN = 500
+
+# A path, and whether it is the answer rather than a folder to walk into.
+Choice = tuple[Path, bool]
+
+
+class Picker(Finder[Choice]):
+    def __init__(self, title: str, text: str) -> None:
+        super().__init__(title, text, choices)
+        self.box.placeholder = "Type or paste a path, or pick from this folder"
+
+    def press(self, key: str) -> None:
+        if self.found and not (choice := self.found[self.body.cursor][1])[1]:
+            self.box.value = str(choice[0]).rstrip(os.sep) + os.sep
+            self.box.cursor_position = len(self.box.value)
+        else:
+            super().press(key)
+
+
+def choices(text: str) -> Sequence[tuple[Line, Choice]]:
+    """The entries of the typed folder whose names hold the typed name."""
+    # A file dropped on a terminal arrives in quotes.
+    folder_text, name = os.path.split(text.strip().strip("'\""))
+    rows: list[tuple[Line, Choice]] = []
+    with suppress(OSError, RuntimeError, ValueError):
+        folder = Path(folder_text).expanduser().resolve()
+        paths = [
+            path
+            for path in folder.iterdir()
+            if name.casefold() in path.name.casefold()
+            and (name.startswith(".") or not path.name.startswith("."))
+        ]
+        paths.sort(key=lambda path: (path.name != name, path.name.casefold()))
+        if not name:
+            rows.append(([Span(f"..{os.sep}", "accent")], (folder.parent, False)))
+            whole: tuple[Line, Choice] = [quiet("This whole folder")], (folder, True)
+            rows.insert(0 if folder_text else 1, whole)
+        for path in paths[:MOST_SHOWN]:
+            if os.path.isdir(path):  # noqa: PTH112 (unlike Path's, it never raises)
+                rows.append(([Span(path.name + os.sep, "accent")], (path, False)))
+            elif path.suffix.lower() in SUFFIXES or path.name == name:
+                rows.append(([Span(path.name)], (path, True)))
+    return rows

@@ -1,0 +1,31 @@
+"""Starting the app, and leaving without waiting for background work."""
+
+import os
+import sys
+import threading
+
+from mftui.errors import MftuiError
+from mftui.journal.journal import Journal, profile_name
+from mftui.paths import find_paths
+from mftui.recommender.preferences import Preferences
+from mftui.ui.app import Mftui
+from mftui.ui.keys import read_keymap
+
+# How soon a training thread hands the interpreter back to the screen's.
+SWITCH_SECONDS = 0.0005
+
+
+def launch(profile: str | None, data: str | None, mouse: bool) -> int:
+    paths = find_paths()
+    keymap = read_keymap(paths.config)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    with Journal(paths) as journal:
+        app = Mftui(
+            Preferences(journal), paths.cache, keymap, profile and profile_name(profile), data
+        )
+        if problem := app.run(mouse=mouse):
+            raise MftuiError(problem)
+    if any(thread.name == "job" for thread in threading.enumerate()):
+        # Jobs write whole files or none, so nothing is lost by not waiting for them.
+        os._exit(app.return_code or 0)
+    return app.return_code or 0

@@ -1,0 +1,1 @@
+"""The full screens: one while the data opens, and the main one."""

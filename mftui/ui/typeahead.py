@@ -1,0 +1,56 @@
+"""Keys are delivered one at a time, each after the last has had its whole effect.
+
+Textual passes a key through several queues, so in a burst such as `/2001⏎4` a later key can
+overtake the change of focus that an earlier one causes, and rate the wrong film.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+from textual.app import App
+from textual.events import Event
+
+# A widget that closes while it is being waited for never answers.
+PATIENCE_SECONDS = 0.25
+
+
+class Typeahead:
+    def __init__(self, app: App[Any], deliver: Callable[[Event], Awaitable[None]]) -> None:
+        self._app, self._deliver = app, deliver
+        self.waiting: asyncio.Queue[Event] = asyncio.Queue()
+        # Cleared while there is no list for the keys to act on.
+        self.ready = asyncio.Event()
+        self.is_idle = True
+
+    def add(self, event: Event) -> None:
+        self.is_idle = False
+        self.waiting.put_nowait(event)
+
+    async def run(self) -> None:
+        while True:
+            self.is_idle = self.waiting.empty()
+            event = await self.waiting.get()
+            await self.ready.wait()
+            self._app.call_later(self._deliver, event)
+            await self._reach(self._app)
+            await self._settle()
+            self.waiting.task_done()
+
+    async def _settle(self) -> None:
+        """Follow the key up from the focus, and then its messages, until the focus is at rest."""
+        before, calm = None, 0
+        while calm < 2 and self._app.screen_stack:
+            target = self._app.focused or self._app.screen
+            calm = calm + 1 if target is before else 0
+            before = target
+            for node in target.ancestors_with_self:
+                await self._reach(node)
+
+    async def _reach(self, node: Any) -> None:
+        """Wait until a node has handled what is in its queue now."""
+        reached = asyncio.Event()
+        if node.call_later(reached.set):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(reached.wait(), PATIENCE_SECONDS)

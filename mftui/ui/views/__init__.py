@@ -1,0 +1,1 @@
+"""What the main screen can show: one view at a time."""

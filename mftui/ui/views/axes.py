@@ -1,0 +1,51 @@
+"""The model's axes, each shown by the well-known films at its two ends."""
+
+from collections.abc import Sequence
+
+from mftui.api.lab import axes
+from mftui.ui.views.base import View
+from mftui.ui.widgets.chrome import Hint
+from mftui.ui.widgets.ink import Line, Span, apart, fit, quiet, stacked
+
+AXES = 8
+
+
+class Axes(View):
+    tab = "tune"
+
+    def hints(self) -> Sequence[Hint]:
+        return [("down up", "scroll"), *super().hints()]
+
+    def note(self) -> Line:
+        return [quiet("Where tastes differ most")]
+
+    def draw(self, width: int) -> list[Line]:
+        if not (model := self.recommender.model):
+            return self.notice("The axes show here when the first model is ready.", width)
+        across = 2 if width < 130 else 4
+        films = (4 if self.body.room.height >= 30 else 3) * across // 2
+        blocks = []
+        for number, axis in enumerate(axes(model, AXES, films), 1):
+            low, high = ([self._film(row) for row in end.tolist()] for end in (axis.low, axis.high))
+            label = f" Axis {number} "
+            arm = "─" * max(0, (width - len(label)) // 2 - 1)
+            lines = [[Span(f"◀{arm}", "rule"), Span(label, "heading"), Span(f"{arm}▶", "rule")]]
+            cell, per_line = (width - 4) // across, across // 2
+            for start in range(0, len(low), per_line):
+                left = [s for name in low[start : start + per_line] for s in fit(name, cell)]
+                right = [
+                    s
+                    for name in high[start : start + per_line][::-1]
+                    for s in fit(name, cell, True)
+                ]
+                lines.append(apart(left, right, width))
+            blocks.append(lines)
+        if not blocks:
+            return self.notice(
+                f"This model has no axes. Press {self.key('model')} for another.", width
+            )
+        return [[], *stacked(blocks)]
+
+    def _film(self, row: int) -> Line:
+        card, click = self.listing.card(row), f"screen.follow({row})"
+        return [Span(card.title, "plain", click), Span(f" {card.year or ''}", "quiet", click)]

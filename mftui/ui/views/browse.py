@@ -1,0 +1,94 @@
+"""The whole catalog, and search."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widgets import Input
+
+from mftui.recommender.listing import Item
+from mftui.text import count
+from mftui.ui.backstage import Backstage
+from mftui.ui.keys import Keymap
+from mftui.ui.views.base import RATING, ListView
+from mftui.ui.widgets.chrome import Hint
+from mftui.ui.widgets.columns import COUNT, GENRES, MEAN, MINE, TITLE, YEAR, Column, guess
+from mftui.ui.widgets.ink import Line, Span, quiet
+from mftui.ui.widgets.sheet import Sheet
+
+LONGEST_SEARCH = 200
+
+
+class Browse(ListView):
+    tab = "browse"
+    orders = ("count", "title", "year", "mine", "predicted", "mean")
+
+    def __init__(self, page: str, stage: Backstage, keymap: Keymap) -> None:
+        super().__init__(page, stage, keymap)
+        self.box = Input(placeholder="Search by title", compact=True, max_length=LONGEST_SEARCH)
+        self.box.cursor_blink = False
+        self._found: list[Item] | None = None
+        self._catalog_order = self.list.order
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(classes="bar"):
+            yield Sheet(lambda _: [[Span(f"  {self.key('search')}", "accent")]], classes="prompt")
+            yield self.box
+            yield self.bar
+        yield self.list
+
+    def hints(self) -> Sequence[Hint]:
+        if self.screen.focused is self.box:
+            return [("open", "to the results"), ("back", "leave the search")]
+        return [
+            *RATING,
+            ("search", "search"),
+            ("sort", "sort"),
+            ("watchlist", "watchlist"),
+            ("undo", "undo"),
+            ("open", "more like this"),
+            ("seen", "seen"),
+            ("palette", "commands"),
+        ]
+
+    def note(self) -> Line:
+        catalog = self.recommender.catalog
+        if self._found is not None:
+            return [quiet(f"{len(self._found):,} found")]
+        reach = f", up to {catalog.last_year}" if catalog.last_year else ""
+        return [quiet(count(len(catalog), "movie") + reach)]
+
+    def columns(self) -> Sequence[Column]:
+        return TITLE, YEAR, GENRES, MINE, guess("For you"), MEAN, COUNT
+
+    def items(self) -> list[Item] | None:
+        return self._found
+
+    def empty(self) -> str:
+        year = self.recommender.catalog.last_year
+        return (
+            f"No such title in this catalog{f', which ends in {year}' if year else ''}.\n"
+            f"Press {self.key('open')}, then {self.key('data_sets')} to get a newer data set, "
+            f"or {self.key('add_film')} to add the film by hand."
+        )
+
+    def back(self) -> bool:
+        searching = bool(self.box.value) or self.screen.focused is self.box
+        self.box.value = ""
+        self.screen.set_focus(None)
+        return searching
+
+    def forget(self) -> None:
+        super().forget()
+        self.on_input_changed()
+
+    def on_input_changed(self) -> None:
+        if self._found is None:
+            self._catalog_order = self.list.order
+        text = self.box.value.strip()
+        self._found = self.listing.search(text) if text else None
+        self.list.order = ("", True) if text else self._catalog_order
+        self.list.rewind()
+
+    def on_input_submitted(self) -> None:
+        self.screen.set_focus(None)

@@ -1,0 +1,123 @@
+"""Two models' top tens, side by side."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from mftui.engine.settings import MODELS
+from mftui.recommender.listing import Card, Item
+from mftui.ui.backstage import Backstage
+from mftui.ui.keys import Keymap
+from mftui.ui.views.base import RATING, View
+from mftui.ui.widgets.chrome import Hint
+from mftui.ui.widgets.columns import TITLE, YEAR, Column, verdict
+from mftui.ui.widgets.ink import Line, Span, quiet
+from mftui.ui.widgets.movie_list import MovieList
+from mftui.ui.widgets.table import Table
+
+TOP = 10
+
+
+class Compare(View):
+    tab = "tune"
+    has_detail = True
+
+    def __init__(self, page: str, stage: Backstage, keymap: Keymap) -> None:
+        super().__init__(page, stage, keymap)
+        self.lists = [MovieList(lambda item: self.listing.card(item)) for _ in range(2)]
+        self.lists[1].active = False
+        self._tops: list[dict[Item, float]] = [{}, {}]
+        self._turns = 0
+
+    @property
+    def active(self) -> MovieList:
+        return self.lists[self.lists[1].active]
+
+    @property
+    def item(self) -> Item | None:
+        return self.active.item
+
+    @property
+    def names(self) -> tuple[str, str]:
+        chosen = self.recommender.tuning.recipe().model
+        others = [name for name in reversed(MODELS) if name != chosen]
+        return chosen, others[self._turns % len(others)]
+
+    def compose(self) -> ComposeResult:
+        yield self.bar
+        yield Horizontal(*self.lists)
+
+    def hints(self) -> Sequence[Hint]:
+        models = [("model", "left model"), ("sort", "right model"), ("left right", "side")]
+        return [*models, *RATING, ("next_page", "next page")]
+
+    def note(self) -> Line:
+        left, right = self._tops
+        return (
+            [quiet(f"{len(left.keys() & right.keys())} in both, marked =")]
+            if left and right
+            else []
+        )
+
+    def enter(self) -> None:
+        self.stage.prepare(self.names[1:], asked=True)
+
+    def sort(self, by: str | None = None, reverse: bool = False) -> None:
+        self._turns += -1 if reverse else 1
+        self.lists[1].rewind()
+        self.stage.cancel("spares")
+        self.enter()
+
+    def update(self) -> None:
+        models = [self.stage.model(name) for name in self.names]
+        self._tops = [self.listing.top_of(model, TOP) if model else {} for model in models]
+        for side, (movies, name) in enumerate(zip(self.lists, self.names, strict=True)):
+            movies.columns = (
+                Column("", 3, partial(self._place, side), right=True),
+                replace(TITLE, label=name, sort=None),
+                replace(YEAR, sort=None, needs=48),
+                Column("", 5, partial(self._stars, side), right=True),
+            )
+            movies.empty = "No film is left." if models[side] else f"Waiting for {name} to train."
+            movies.show(list(self._tops[side]))
+        self.bar.redraw()
+
+    def move(self, way: str) -> None:
+        if way in ("left", "right"):
+            self._activate(self.lists[way == "right"])
+        else:
+            self.active.move(way)
+
+    def on_mouse_down(self) -> None:
+        if isinstance(self.app.mouse_over, MovieList):
+            self._activate(self.app.mouse_over)
+
+    def leave(self) -> None:
+        self.rewind()
+
+    def rewind(self) -> None:
+        for movies in self.lists:
+            movies.rewind()
+
+    def hold(self) -> None:
+        self.active.pin()
+
+    def _activate(self, chosen: MovieList) -> None:
+        for movies in self.lists:
+            movies.active = movies is chosen
+            movies.pinned = movies.pinned if movies.active else None
+        self.update()
+        self.post_message(Table.Moved())
+
+    def _place(self, side: int, card: Card) -> Line:
+        if card.item not in self._tops[side]:
+            return [Span("✓ ", "good")]
+        both = Span("=" if card.item in self._tops[1 - side] else " ", "good")
+        return [quiet(str(list(self._tops[side]).index(card.item) + 1)), both]
+
+    def _stars(self, side: int, card: Card) -> Line:
+        stars = self._tops[side].get(card.item)
+        return verdict(card) if stars is None else [Span(f"{stars:.1f}")]

@@ -1,0 +1,154 @@
+"""The recommendations, and what moved since they were last seen."""
+
+from collections.abc import Sequence
+
+from mftui.recommender.listing import Card, Item
+from mftui.recommender.steering import Steering
+from mftui.ui.backstage import Backstage
+from mftui.ui.keys import Keymap
+from mftui.ui.views.base import RATING, ListView
+from mftui.ui.widgets import glyphs
+from mftui.ui.widgets.chrome import Hint
+from mftui.ui.widgets.columns import GENRES, PREDICTED, TITLE, YEAR, Column, guess, verdict
+from mftui.ui.widgets.ink import Line, Span, joined, quiet
+
+LENGTH = 200
+# The quick round is offered until a profile has this many ratings.
+NEWCOMER = 5
+BAR = 8
+
+
+class Places:
+    """Each item's place in a ranking, and how far it has moved from the ranking before."""
+
+    def __init__(self) -> None:
+        self.now: dict[Item, int] = {}
+        self._before: list[Item] = []
+        self._was: dict[Item, int] = {}
+
+    def record(self, items: Sequence[Item], done: set[Item], same_step: bool = False) -> None:
+        """Films that are `done` with leave the list, but that alone moves nothing."""
+        if list(items) == list(self.now):
+            return
+        if not same_step:
+            self._before = list(self.now)
+        self.now = {item: place for place, item in enumerate(items, 1)}
+        left = (item for item in self._before if item in self.now or item not in done)
+        self._was = {item: place for place, item in enumerate(left, 1)}
+
+    def movement(self, item: Item) -> Line:
+        if not self._before or item not in self.now:
+            return []
+        gain = self._was[item] - self.now[item] if item in self._was else None
+        if gain is None or gain > 99:
+            return [Span("new", "accent")]
+        if gain < 0:
+            return [Span(f"↓{min(99, -gain)}", "bad")]
+        return [Span(f"↑{gain}", "good")] if gain else []
+
+
+class ForYou(ListView):
+    tab = "for_you"
+    orders = ("match", "predicted", "title", "year")
+
+    def __init__(self, page: str, stage: Backstage, keymap: Keymap) -> None:
+        super().__init__(page, stage, keymap)
+        self._match: dict[Item, float] = {}
+        self._places = Places()
+        self._same_film = self._rough = False
+
+    def hints(self) -> Sequence[Hint]:
+        return [
+            *RATING,
+            ("watchlist", "watchlist"),
+            ("hide", "hide"),
+            ("model", "model"),
+            ("search", "search"),
+            ("undo", "undo"),
+            ("seen", "seen"),
+            ("sort", "sort"),
+            ("movie_night", "movie night"),
+            ("open", "more like this"),
+            ("palette", "commands"),
+        ]
+
+    def lead(self) -> Line:
+        recommender = self.recommender
+        asked = recommender.steering.describe()
+        if recommender.guests:
+            asked.insert(0, "Movie night with " + ", ".join(g.profile for g in recommender.guests))
+        if asked:
+            return [Span("  "), *joined([Span(phrase, "accent")] for phrase in asked)]
+        if not recommender.model:
+            return [quiet("  The most rated films, until the first model is ready")]
+        if len(recommender.shelf.rated()[0]) >= NEWCOMER:
+            return [quiet("  Films you are likely to watch, and to love")]
+        return [
+            Span("  New here? ", "strong"),
+            Span(self.key("quick_round"), "accent", "screen.show('round')"),
+            Span(" starts a quick round, ", "plain", "screen.show('round')"),
+            Span(self.key("import"), "accent", "screen.flow('import')"),
+            Span(" imports your ratings", "plain", "screen.flow('import')"),
+        ]
+
+    def note(self) -> Line:
+        click = "screen.flow('steer')"
+        return [Span(self.key("steer"), "accent", click), Span(" steer", "quiet", click)]
+
+    def columns(self) -> Sequence[Column]:
+        party = self.recommender.party
+        each = [guess(shelf.profile, person) for person, shelf in enumerate(party)]
+        return (
+            Column("#", 3, self._place, right=True),
+            Column("", 3, lambda card: self._places.movement(card.item), needs=40),
+            TITLE,
+            YEAR,
+            GENRES,
+            Column("Match", BAR, self._bar, "match", needs=52),
+            *(each[:5] if len(party) > 1 else [PREDICTED]),
+        )
+
+    def items(self) -> list[Item]:
+        self._match = self.listing.for_you(LENGTH)
+        was_rough, self._rough = self._rough, self.stage.serving is None
+        if was_rough and not self._rough:
+            self._places = Places()  # The person did nothing to cause these moves.
+        done = {item for item in self._places.now if self.listing.entry(item)}
+        done |= set() if self.list.pinned is None else {self.list.pinned}
+        self._places.record(list(self._match), done, self._same_film)
+        self._same_film = False
+        return list(self._match)
+
+    def forget(self) -> None:
+        super().forget()
+        self._places = Places()
+
+    def hold(self) -> None:
+        self._same_film = self.list.pinned is not None
+        super().hold()
+
+    def empty(self) -> str:
+        if self.recommender.steering.describe():
+            return f"No film passes these filters.\nPress {self.key('back')} to lift them."
+        return (
+            "Every film in this catalog is rated, seen or hidden.\n"
+            f"Press {self.key('data_sets')} for a larger data set."
+        )
+
+    def back(self) -> bool:
+        recommender = self.recommender
+        if recommender.steering.describe():
+            recommender.steer(Steering())
+        elif recommender.guests:
+            recommender.invite([])
+        else:
+            return False
+        self.list.rewind()
+        return True
+
+    def _place(self, card: Card) -> Line:
+        place = self._places.now.get(card.item)
+        return [quiet(str(place))] if place else [Span("✓", "good")]
+
+    def _bar(self, card: Card) -> Line:
+        return verdict(card) or [Span(glyphs.bar(self._match.get(card.item, 0), BAR), "accent")]

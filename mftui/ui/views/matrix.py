@@ -1,0 +1,90 @@
+"""A corner of users × movies, with known ratings and filled-in blanks told apart."""
+
+import math
+from collections.abc import Sequence
+
+from mftui.api.lab import Corner, corner
+from mftui.ui.backstage import Backstage
+from mftui.ui.keys import Keymap
+from mftui.ui.views.base import View
+from mftui.ui.widgets.ink import Line, Span, fit, quiet
+
+NAME, CELL = 10, 6
+MOST_USERS, MOST_MOVIES = 40, 24
+# The last title runs on to the right of its column.
+LAST_TITLE = 12
+
+
+class Matrix(View):
+    tab = "tune"
+
+    def __init__(self, page: str, stage: Backstage, keymap: Keymap) -> None:
+        super().__init__(page, stage, keymap)
+        self._corner: Corner | None = None
+        self._asked_for: object = None
+
+    def note(self) -> Line:
+        return [Span("4.0", "star"), quiet(" known   (3.7) filled in")]
+
+    def forget(self) -> None:
+        self.stage.cancel("matrix")
+        self._corner = self._asked_for = None
+
+    def update(self) -> None:
+        self._fetch()
+        super().update()
+
+    def _fetch(self) -> None:
+        """A large data set's ratings take seconds to read, so this is a job."""
+        recommender, room = self.recommender, self.app.size
+        model, rated = recommender.model, recommender.shelf.rated()[0]
+        movies = max(
+            5, min(MOST_MOVIES, (room.width - NAME - LAST_TITLE) // CELL, (room.height - 6) // 2)
+        )
+        wanted = (model, movies, rated.tolist())
+        if model is None or wanted == self._asked_for:
+            return
+        self._asked_for = wanted
+
+        def arrived(found: Corner) -> None:
+            self._corner = found
+            self.body.redraw()
+
+        self.stage.begin("matrix", "Reading the ratings").start(
+            lambda _: corner(recommender.crowd.dataset(), model, MOST_USERS, movies, rated),
+            arrived,
+            self.stage.warn,
+        )
+
+    def on_resize(self) -> None:
+        self._fetch()
+
+    def draw(self, width: int) -> list[Line]:
+        if not (shown := self._corner):
+            return self.notice("The matrix shows here when the first model is ready.", width)
+        cards = [self.listing.card(row) for row in shown.rows.tolist()]
+        lines: list[Line] = [[]]
+        for n, card in enumerate(cards):
+            stems = Span(" " * NAME + "  │   " * n + "  ╭ ", "rule")
+            lines.append(
+                fit([stems, Span(card.title, "plain", f"screen.follow({card.row})")], width)
+            )
+        mine = [math.nan if card.mine is None else card.mine for card in cards]
+        guesses = [card.predicted[0] for card in cards]
+        lines.append(_row(Span(self.recommender.shelf.profile, "heading"), mine, guesses))
+        users = max(4, self.body.room.height - len(lines))
+        for user, known, filled in list(
+            zip(shown.user_ids, shown.known, shown.filled, strict=True)
+        )[:users]:
+            lines.append(
+                _row(quiet(f"user {user}" if isinstance(user, int) else user), known, filled)
+            )
+        return lines
+
+
+def _row(name: Span, known: Sequence[float], filled: Sequence[float]) -> Line:
+    cells = [
+        quiet(f"({guess:.1f}) ") if math.isnan(stars) else Span(f" {stars:.1f}  ", "star")
+        for stars, guess in zip(known, filled, strict=True)
+    ]
+    return [*fit([name], NAME - 1), Span(" "), *cells]

@@ -1,0 +1,158 @@
+"""The quick round: one film at a time, each chosen from the answers so far."""
+
+from collections.abc import Sequence
+
+from mftui.recommender.listing import Item
+from mftui.ui.backstage import Backstage
+from mftui.ui.keys import Keymap
+from mftui.ui.views.base import RATING, View
+from mftui.ui.views.for_you import Places
+from mftui.ui.widgets import glyphs
+from mftui.ui.widgets.chrome import Hint, key_hint
+from mftui.ui.widgets.columns import verdict
+from mftui.ui.widgets.ink import (
+    Line,
+    Span,
+    apart,
+    beside,
+    centred,
+    fit,
+    heading,
+    joined,
+    quiet,
+    share,
+    wrapped,
+)
+
+ROUND = 20
+
+
+class QuickRound(View):
+    def __init__(self, page: str, stage: Backstage, keymap: Keymap) -> None:
+        super().__init__(page, stage, keymap)
+        self.asked: list[int] = []
+        self._skipped: list[int] = []  # in earlier rounds
+        self._question: int | None = None
+        self._places = Places()
+
+    @property
+    def item(self) -> Item | None:
+        return self._question
+
+    @property
+    def last(self) -> Item | None:
+        """The film that was last answered: half stars go to it, not to the next question."""
+        return self.asked[-1] if self.asked else None
+
+    def leave(self) -> None:
+        self._skipped += self.asked
+        self.asked, self._question = [], None
+
+    def forget(self) -> None:
+        self.asked, self._skipped, self._question, self._places = [], [], None, Places()
+
+    def take_back_skip(self) -> bool:
+        """A skip is not in the journal, so it is undone here."""
+        if not self.asked or self.listing.entry(self.asked[-1]):
+            return False
+        self._question = self.asked.pop()
+        return True
+
+    def hints(self) -> Sequence[Hint]:
+        return [
+            RATING[0],
+            ("skip", "not seen"),
+            ("back", "finish"),
+            ("half_up half_down", "last by half"),
+            ("undo", "undo"),
+            ("watchlist", "watchlist"),
+        ]
+
+    def lead(self) -> Line:
+        return [Span("  Quick round", "heading")]
+
+    def note(self) -> Line:
+        asked = len(self.asked)
+        if asked >= ROUND:
+            return [Span(f"That is plenty: {self.key('back')} shows your list", "good")]
+        return [*glyphs.gauge(asked / ROUND, ROUND), quiet(f" {asked + 1:>2} of {ROUND}")]
+
+    def hold(self) -> None:
+        if self._question is not None:
+            self.asked.append(self._question)
+        self._question = None
+
+    def undone(self, item: Item) -> None:
+        if isinstance(item, int) and item in self.asked and not self.listing.card(item).mine:
+            self.asked.remove(item)
+            self._question = item
+
+    def update(self) -> None:
+        # A question stays until it is answered, even if a better model arrives.
+        if self._question is None:
+            self._question = self.listing.question(self._skipped + self.asked)
+        self._places.record(list(self.listing.for_you(30)), set(self.asked))
+        super().update()
+
+    def draw(self, width: int) -> list[Line]:
+        height = self.body.room.height
+        top: list[Line] = [[]] * max(0, min(6, (height - 16) // 3))
+        card = self._card(width)
+        rows = max(0, min(15, height - len(top) - len(card) - 3))
+        half = min(52, share(width, 2))
+        lists = beside([self._answers(half, rows), self._best(half, rows)], half) if rows else []
+        return [*top, *card, [], *(centred(line, width) for line in lists)]
+
+    def _card(self, width: int) -> list[Line]:
+        if self._question is None:
+            text = (
+                "No films are left to ask about."
+                if self.recommender.model
+                else "One moment: the first model is training."
+            )
+            return self.notice(f"{text} Press {self.key('back')} to see your list.", width)
+        card, inner = self.listing.card(self._question), max(8, min(70, width - 4))
+        facts = " · ".join([*([str(card.year)] if card.year else []), *card.genres])
+        answers = [
+            [Span(self.key(f"rate_{n}") + " ", "accent", click), Span("★" * n, "star", click)]
+            for n in range(1, 6)
+            for click in [f"screen.rate({n})"]
+        ]
+        answers.append(key_hint(self.key("skip"), "not seen", "screen.skip"))
+        lines = [
+            [],
+            *wrapped(card.title, inner - 2, "strong")[:1],
+            [quiet(facts)],
+            [],
+            joined(answers, "   "),
+            [],
+        ]
+        side = Span("│", "rule")
+        framed = [
+            [Span(f"╭{'─' * inner}╮", "rule")],
+            *([side, *fit(centred(line, inner), inner), side] for line in lines),
+            [Span(f"╰{'─' * inner}╯", "rule")],
+        ]
+        return [centred(line, width) for line in framed]
+
+    def _answers(self, width: int, rows: int) -> list[Line]:
+        lines = [
+            apart(
+                [Span(card.title)],
+                [Span(" "), *fit(verdict(card) or [quiet("not seen")], 9)],
+                width,
+            )
+            for card in map(self.listing.card, self.asked[::-1][:rows])
+        ]
+        return [heading("Your answers"), *(lines or [[quiet("Rate it if you have seen it.")]])]
+
+    def _best(self, width: int, rows: int) -> list[Line]:
+        lines = [
+            apart(
+                [quiet(f"{place:>2} "), Span(self.listing.card(item).title)],
+                fit(self._places.movement(item), 4, right=True),
+                width,
+            )
+            for item, place in list(self._places.now.items())[:rows]
+        ]
+        return [heading("For you, so far"), *lines]

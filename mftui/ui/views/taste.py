@@ -1,0 +1,129 @@
+"""Your taste: how the person's ratings differ from the crowd's."""
+
+from collections.abc import Sequence
+
+from mftui.api.model import Model
+from mftui.engine.settings import MODELS
+from mftui.recommender.portrait import Leaning, Portrait, crowd_error, own_error, portrait
+from mftui.text import count
+from mftui.ui.backstage import Backstage
+from mftui.ui.keys import Keymap
+from mftui.ui.views.base import View
+from mftui.ui.widgets import glyphs
+from mftui.ui.widgets.detail import histogram
+from mftui.ui.widgets.ink import (
+    Line,
+    Span,
+    apart,
+    beside,
+    fit,
+    grid,
+    heading,
+    quiet,
+    share,
+    stacked,
+    wrapped,
+)
+
+# Leaving one out needs some to be left in.
+FEWEST = 3
+
+
+class Taste(View):
+    tab = "yours"
+
+    def __init__(self, page: str, stage: Backstage, keymap: Keymap) -> None:
+        super().__init__(page, stage, keymap)
+        self._errors: dict[str, tuple[object, float]] = {}
+
+    def enter(self) -> None:
+        self.open(asked=False)
+
+    def open(self, asked: bool = True) -> None:
+        if len(self.recommender.shelf.rated()[0]) >= FEWEST:
+            self.stage.prepare(MODELS, asked)
+
+    def draw(self, width: int) -> list[Line]:
+        if (drawn := portrait(self.recommender)) is None:
+            start = f"Press {self.key('quick_round')} for a quick round."
+            return self.notice(
+                f"Your taste shows here once you have rated a few films. {start}", width
+            )
+        across = 1 if width < 70 else 2
+        cell, tall = min(72, share(width, across, 4)), self.body.room.height >= 32
+        left = [
+            _spread(drawn, 6 if tall else 3),
+            self._accuracy(cell),
+            _disagreements(drawn, cell, 12 if tall else 4),
+        ]
+        right = [
+            _leanings("Genres", drawn.genres, cell, 20 if tall else 10),
+            _leanings("Decades", drawn.decades, cell, 10 if tall else 6),
+        ]
+        columns = [stacked(left), stacked(right)]
+        return [[], *(beside(columns, cell, 4) if across == 2 else grid(columns, 1, cell))]
+
+    def _accuracy(self, width: int) -> list[Line]:
+        title = [*heading("Typical miss"), quiet("  each rating left out")]
+        if len(self.recommender.shelf.rated()[0]) < FEWEST:
+            return [title, *wrapped(f"Rate {FEWEST} films to see it.", width, "quiet")]
+        errors = {name: self._error(model) for name in MODELS if (model := self.stage.model(name))}
+        errors["the crowd"] = crowd_error(self.recommender)
+        waiting = (
+            "training…" if self.stage.job("training", "spares") else f"{self.key('open')} trains it"
+        )
+        lines = [title]
+        for name in (*MODELS, "the crowd"):
+            figure: Line = [quiet(waiting)]
+            if name in errors:
+                best = errors[name] == min(errors.values())
+                bar = glyphs.bar(errors[name] / max(0.01, *errors.values()), min(24, width - 22))
+                figure = [Span(f"{errors[name]:.2f} "), Span(bar, "good" if best else "rule")]
+                figure.append(Span(" best" if best else "", "good"))
+            lines.append([*fit([Span(name)], 11), *figure])
+        return lines
+
+    def _error(self, model: Model) -> float:
+        shelf = self.recommender.shelf
+        state = (shelf, shelf.version, model)
+        if self._errors.get(model.name, (None,))[0] != state:
+            self._errors[model.name] = state, own_error(model, *shelf.rated())
+        return self._errors[model.name][1]
+
+
+def _spread(drawn: Portrait, height: int) -> list[Line]:
+    summary = f"mean {drawn.mean:.1f}"
+    if drawn.generosity is not None:
+        side = "above" if drawn.generosity > 0 else "below"
+        summary += f", {abs(drawn.generosity):.1f} {side} crowd"
+    title = [*heading(count(sum(drawn.histogram), "rating")), quiet(f"  {summary}")]
+    return [title, *histogram(drawn.histogram, height)]
+
+
+def _leanings(title: str, leanings: Sequence[Leaning], width: int, most: int) -> list[Line]:
+    """Those at both ends, as bars to either side of the crowd's view."""
+    if not leanings:
+        return []
+    shown = leanings if len(leanings) <= most else [*leanings[: most // 2], *leanings[-most // 2 :]]
+    largest, half = max(0.25, *(abs(lean.stars) for lean in shown)), max(1, (width - 25) // 2)
+    lines = [[*heading(title), quiet("  against the crowd")]]
+    for lean in shown:
+        amount = glyphs.signed(lean.stars)
+        bar = [Span("━" * round(abs(lean.stars) / largest * half), amount.ink)]
+        less, more = (bar, []) if lean.stars < 0 else ([], bar)
+        name = fit([Span(lean.name)], 12)
+        bars = [*fit(less, half, right=True), Span("│", "rule"), *fit(more, half)]
+        lines.append(apart([*name, *bars], [amount, quiet(f" {lean.count:>4}")], width))
+    return lines
+
+
+def _disagreements(drawn: Portrait, width: int, most: int) -> list[Line]:
+    lines = [
+        apart(
+            [Span(film.title)],
+            [Span(f" {glyphs.stars(film.mine):<5}", "star"), quiet(f" {film.crowd:5.1f}")],
+            width,
+        )
+        for film in drawn.disagreements[:most]
+    ]
+    return lines and [apart(heading("Where you disagree"), [quiet("you   crowd")], width), *lines]

@@ -1,0 +1,88 @@
+"""What the person has rated and marked."""
+
+from collections.abc import Sequence
+
+from mftui.recommender.listing import Item
+from mftui.text import count
+from mftui.ui.views.base import RATING, ListView
+from mftui.ui.widgets.chrome import Hint
+from mftui.ui.widgets.columns import (
+    GENRES,
+    MEAN,
+    MINE,
+    PREDICTED,
+    RATED_ON,
+    TITLE,
+    YEAR,
+    Column,
+    guess,
+)
+from mftui.ui.widgets.ink import Line, quiet
+
+_EMPTY = {
+    "ratings": "No ratings yet.\nPress {quick_round} for a quick round, {search} to find a film, "
+    "or {import} to import from Letterboxd, IMDb and others.",
+    "watchlist": "Nothing on the watchlist.\nPress {watchlist} on any film to keep it here.",
+    "seen": "Nothing is marked as seen.\nPress {seen} on a film that you saw but can't rate, "
+    "and it won't be recommended.",
+    "hidden": "Nothing is hidden.\nPress {hide} on a film that doesn't interest you, "
+    "and it won't be recommended.",
+    "unmatched": "Every film of yours is in this catalog.\n"
+    "Press {add_film} to add one that no catalog has.",
+}
+_HINTS: dict[str, list[Hint]] = {
+    "ratings": [("clear", "clear")],
+    "watchlist": [("watchlist", "take off")],
+    "seen": [("seen", "not seen")],
+    "hidden": [("hide", "bring back")],
+    "unmatched": [("match", "match"), ("add_film", "add")],
+}
+
+
+class Yours(ListView):
+    tab = "yours"
+    orders: Sequence[str] = ("rated_on", "mine", "title", "year", "mean")
+
+    def hints(self) -> Sequence[Hint]:
+        return [
+            *RATING,
+            *_HINTS[self.page],
+            ("next_page", "next page"),
+            ("sort", "sort"),
+            ("undo", "undo"),
+            ("import", "import"),
+            ("export", "export"),
+            ("palette", "commands"),
+        ]
+
+    def note(self) -> Line:
+        return [quiet(count(self._total, "film"))]
+
+    def columns(self) -> Sequence[Column]:
+        return TITLE, YEAR, GENRES, MINE, RATED_ON, MEAN
+
+    _total = 0
+
+    def items(self) -> list[Item]:
+        items = self.listing.shelved(self.page)
+        self._total = len(items)
+        return items
+
+    def empty(self) -> str:
+        return _EMPTY[self.page].format_map({name: self.key(name) for name in self.keymap.commands})
+
+
+class Marked(Yours):
+    """Films that are marked and not rated, so the best prediction leads."""
+
+    orders = ("predicted", "mean", "title", "year")
+
+    def columns(self) -> Sequence[Column]:
+        return (
+            TITLE,
+            YEAR,
+            GENRES,
+            MINE,
+            PREDICTED if self.page == "watchlist" else guess("For you"),
+            MEAN,
+        )

@@ -1,0 +1,65 @@
+"""The lines around every view: tabs above, hints below."""
+
+from collections.abc import Mapping, Sequence
+
+from mftui.ui.jobs import Job
+from mftui.ui.keys import Keymap
+from mftui.ui.widgets.glyphs import duration, gauge
+from mftui.ui.widgets.ink import Line, Span, apart, fit, joined, quiet, width_of
+
+TABS = {"browse": "Browse", "for_you": "For you", "yours": "Yours", "tune": "Tune"}
+
+# A command's name (see Keymap.label), and the word for it here.
+Hint = tuple[str, str]
+
+
+def header(active: str | None, facts: Sequence[Line], width: int) -> list[Line]:
+    """The tabs, the active one underlined; then as many of the last facts as fit."""
+    top: Line = [Span(" mftui  ", "star")] if width >= 48 else []
+    rule: Line = [Span("─" * width_of(top), "rule")]
+    for name, title in TABS.items():
+        here, text = name == active, f" {title} "
+        top += [Span(text, "strong" if here else "quiet", f"screen.show('{name}')"), Span(" ")]
+        rule += [Span(("━" if here else "─") * len(text), "accent" if here else "rule")]
+        rule += [Span("─", "rule")]
+    shown = list(facts)
+    while width_of(top) + width_of(joined(shown)) + 1 > width and shown:
+        shown.pop(0)
+    rule.append(Span("─" * max(0, width - width_of(rule)), "rule"))
+    return [apart(top, [*joined(shown), Span(" ")], width), rule]
+
+
+def pager(pages: Mapping[str, str], active: str) -> Line:
+    """The pages of a tab. Brackets mark the active one where there is no colour."""
+    return [Span(" ")] + [
+        Span(f"[{title}]", "heading") if name == active else Span(f" {title} ", "quiet", go)
+        for name, title in pages.items()
+        for go in [f"screen.show('{name}')"]
+    ]
+
+
+def key_hint(key: str, word: str, click: str | None = None) -> Line:
+    return [Span(key, "accent", click), Span(f" {word}", "quiet", click)]
+
+
+def progress(job: Job, bar: int) -> Line:
+    if job.done is None:
+        return [quiet(f"{job.label}…")]
+    left = f"{job.done:.0%}" if job.seconds_left is None else f"{duration(job.seconds_left)} left"
+    return [quiet(f"{job.label} "), *gauge(job.done, bar), quiet(f" {left:>9}")]
+
+
+def footer(keymap: Keymap, hints: Sequence[Hint], width: int) -> list[Line]:
+    """As many of the first hints as fit; help and quit always do."""
+
+    def drawn(hints: Sequence[Hint]) -> Line:
+        parts = []
+        for name, word in hints:
+            click = f"screen.command('{name}')" if name in keymap.commands else None
+            parts.append(key_hint(keymap.label(name), word, click))
+        return [Span(" "), *joined(parts, "  "), Span(" ")]
+
+    shown, always = list(hints), drawn([("help", "help"), ("quit", "quit")])
+    while shown and width_of(drawn(shown)) + width_of(always) > width:
+        shown.pop()
+    return [fit(apart(drawn(shown), always, width), width)]

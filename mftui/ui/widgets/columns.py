@@ -1,0 +1,79 @@
+"""The columns that a list of movies can have."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mftui.journal.shelf import Entry
+from mftui.recommender.listing import Card
+from mftui.ui.widgets import glyphs
+from mftui.ui.widgets.ink import Line, Span, quiet
+
+
+@dataclass(frozen=True)
+class Column:
+    label: str
+    width: int  # 0 for a share of what the others leave
+    cell: Callable[[Card], Line]
+    sort: str | None = None  # the order that it stands for
+    right: bool = False
+    needs: int = 0  # the narrowest list that shows it
+
+
+def marks(entry: Entry | None) -> list[str]:
+    if entry is None:
+        return []
+    seen = entry.seen and entry.stars is None
+    words = {"hidden": entry.hidden, "listed": entry.listed, "seen": seen}
+    return [word for word, applies in words.items() if applies]
+
+
+def verdict(card: Card) -> Line:
+    """The person's stars, or else what they have marked it as."""
+    if card.mine is not None:
+        return [Span(glyphs.stars(card.mine), "star")]
+    return [Span(word, "accent") for word in marks(card.entry)[:1]]
+
+
+def _title(card: Card) -> Line:
+    if card.row is None:
+        return [Span(card.title), quiet("  unmatched")]
+    return [Span(card.title), quiet("  one of several" if card.entry and card.entry.others else "")]
+
+
+def _predicted(card: Card) -> Line:
+    if not card.predicted:
+        return []
+    stars = card.predicted[0]
+    return [Span(f"{glyphs.stars(round(stars, 1)):<5}", "star"), Span(f" {stars:.1f}")]
+
+
+def _rated_on(card: Card) -> Line:
+    return [quiet(card.entry.rated_on.isoformat())] if card.entry and card.entry.rated_on else []
+
+
+def guess(label: str, person: int = 0) -> Column:
+    """A prediction as a bare number, so that it is not taken for a rating."""
+
+    def cell(card: Card) -> Line:
+        unrated = card.predicted and (person or card.mine is None)
+        return [Span(f"{card.predicted[person]:.1f}")] if unrated else []
+
+    width = min(10, max(4, len(label) + 1))
+    return Column(label, width, cell, None if person else "predicted", right=True, needs=44)
+
+
+TITLE = Column("Title", 0, _title, "title")
+YEAR = Column("Year", 5, lambda card: [quiet(str(card.year or ""))], "year", right=True, needs=36)
+GENRES = Column("Genres", 0, lambda card: [quiet(", ".join(card.genres))], needs=104)
+MINE = Column("Yours", 6, verdict, "mine")
+PREDICTED = Column("For you", 9, _predicted, "predicted")
+RATED_ON = Column("Rated", 10, _rated_on, "rated_on", right=True, needs=60)
+MEAN = Column(
+    "Crowd",
+    6,
+    lambda card: [] if card.mean is None else [quiet(f"{card.mean:.1f}")],
+    "mean",
+    right=True,
+    needs=56,
+)
+COUNT = Column("Ratings", 8, lambda card: [quiet(f"{card.count:,}")], "count", right=True, needs=68)

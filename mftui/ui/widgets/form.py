@@ -1,0 +1,61 @@
+"""Settings in rows: step through a choice, or type a value."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mftui.ui.widgets.ink import Line, Span, fit, quiet
+from mftui.ui.widgets.table import Table
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str
+    value: str
+    help: str
+    apply: Callable[[str], None]  # raises MftuiError for a bad value
+    choices: Sequence[str] = ()
+    changed: bool = False  # from its default
+
+
+class Form(Table):
+    def __init__(self, fields: Callable[[], Sequence[Field]], **options: Any) -> None:
+        super().__init__(**options)
+        self._source = fields
+        self.fields = fields()
+
+    @property
+    def length(self) -> int:
+        return len(self.fields)
+
+    @property
+    def field(self) -> Field:
+        return self.fields[self.cursor]
+
+    def redraw(self) -> None:
+        self.fields = self._source()
+        super().redraw()
+
+    def row(self, index: int, width: int) -> Line:
+        field = self.fields[index]
+        ink = "star" if field.changed else "plain"
+        text = field.value + ("*" if field.changed else "")
+        value = [Span("  "), Span(text, ink, "edit")]
+        if field.choices and self.active and index == self.cursor:
+            value = [Span("‹ ", "accent", "step(-1)"), value[1], Span(" ›", "accent", "step(1)")]
+        labels = max(len(field.label) for field in self.fields) + 1
+        return fit([*fit([quiet(field.label)], min(labels, width // 2 + 2)), *value], width)
+
+    def move(self, way: str) -> None:
+        if way in ("left", "right"):
+            self.action_step(1 if way == "right" else -1)
+        else:
+            super().move(way)
+
+    def action_step(self, by: int) -> None:
+        if choices := self.field.choices:
+            self.field.apply(choices[(choices.index(self.field.value) + by) % len(choices)])
+            self.redraw()
+
+    def action_edit(self) -> None:
+        self.post_message(self.Opened())

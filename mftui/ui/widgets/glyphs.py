@@ -1,0 +1,40 @@
+"""Numbers drawn as text, in characters that most fonts have."""
+
+from collections.abc import Sequence
+
+from mftui.ui.widgets.ink import Span
+
+
+def stars(value: float) -> str:
+    whole, half = divmod(max(1, round(value * 2)), 2)
+    return "★" * whole + "½" * half
+
+
+def bar(fraction: float, width: int) -> str:
+    """A thin bar, good to half a cell. It leaves a gap between rows, where blocks would merge."""
+    whole, half = divmod(round(min(1, max(0, fraction)) * width * 2), 2)
+    return "━" * whole + "╸" * half
+
+
+def gauge(fraction: float, width: int) -> list[Span]:
+    filled = bar(fraction, width)
+    return [Span(filled, "accent"), Span("─" * (width - len(filled)), "rule")]
+
+
+def columns(counts: Sequence[int], height: int = 1) -> list[str]:
+    """A histogram's lines, from the top. Only a count of nothing is blank."""
+    tallest = max(max(counts, default=0), 1)
+    eighths = [max(1, round(count / tallest * height * 8)) if count else 0 for count in counts]
+    return [
+        "".join(" ▁▂▃▄▅▆▇█"[min(8, max(0, level - 8 * floor))] for level in eighths)
+        for floor in reversed(range(height))
+    ]
+
+
+def signed(value: float) -> Span:
+    text = f"{abs(value):.2f}"
+    return Span(f"−{text}", "bad") if round(value, 2) < 0 else Span(f"+{text}", "good")
+
+
+def duration(seconds: float) -> str:
+    return f"{max(1, round(seconds))} s" if seconds < 90 else f"{round(seconds / 60)} min"

@@ -1,0 +1,84 @@
+"""Lines of text in named inks. No markup is ever parsed, so any title is safe to show."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+
+class Span(NamedTuple):
+    text: str
+    ink: str = "plain"  # one of sheet.INKS
+    click: str | None = None  # an action to run
+
+
+Line = list[Span]
+
+
+def quiet(text: str) -> Span:
+    return Span(text, "quiet")
+
+
+def width_of(line: Iterable[Span]) -> int:
+    return sum(cell_len(span.text) for span in line)
+
+
+def fit(line: Line, width: int, right: bool = False) -> Line:
+    """Pad to exactly `width` cells, or cut with an ellipsis."""
+    spare = width - width_of(line)
+    if spare >= 0:
+        return [Span(" " * spare), *line] if right else [*line, Span(" " * spare)]
+    kept: Line = []
+    for span in line:
+        room = width - width_of(kept)
+        if cell_len(span.text) >= room:
+            cut = set_cell_size(span.text, room - 1) + "…" if room > 0 else ""
+            return [*kept, span._replace(text=cut)]
+        kept.append(span)
+    return kept
+
+
+def apart(left: Line, right: Line, width: int) -> Line:
+    """One part at each end of a line. The left gives way."""
+    return fit(left, max(0, width - width_of(right))) + right
+
+
+def centred(line: Line, width: int) -> Line:
+    return [Span(" " * max(0, (width - width_of(line)) // 2)), *line]
+
+
+def joined(parts: Iterable[Line], between: str = " · ") -> Line:
+    return [span for part in parts for span in (quiet(between), *part)][1:]
+
+
+def wrapped(text: str, width: int, ink: str = "plain", hang: int = 0) -> list[Line]:
+    lines = textwrap.wrap(text, max(hang + 1, width), subsequent_indent=" " * hang)
+    return [[Span(line, ink)] for line in lines]
+
+
+def beside(blocks: Sequence[Sequence[Line]], width: int, gap: int = 3) -> list[Line]:
+    """Blocks side by side, each `width` cells wide."""
+    nothing: Line = []
+    rows = zip_longest(*blocks, fillvalue=nothing)
+    return [joined((fit(line, width) for line in row), " " * gap) for row in rows]
+
+
+def stacked(blocks: Iterable[Sequence[Line]]) -> list[Line]:
+    """Blocks one under another, with an empty line between."""
+    return [line for block in blocks if block for line in ([], *block)][1:]
+
+
+def grid(blocks: Sequence[Sequence[Line]], across: int, width: int) -> list[Line]:
+    rows = (blocks[start : start + across] for start in range(0, len(blocks), across))
+    return stacked(beside(row, width) for row in rows)
+
+
+def share(width: int, across: int, gap: int = 3) -> int:
+    """The width of each of `across` blocks that fill a line."""
+    return max(1, (width - gap * (across - 1)) // across)
+
+
+def heading(text: str) -> Line:
+    return [Span(text, "heading")]

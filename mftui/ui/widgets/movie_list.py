@@ -1,0 +1,99 @@
+"""The one list of movies, which every view uses."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from mftui.recommender.listing import Card, Item
+from mftui.ui.widgets.columns import Column
+from mftui.ui.widgets.ink import Line, Span, fit, joined
+from mftui.ui.widgets.table import Table
+
+GAP = 2
+
+
+class MovieList(Table):
+    """A pinned row stays under the cursor until the cursor moves, wherever it now belongs.
+
+    So `4` then `+` lands on one film, although the list changes between the two keys.
+    """
+
+    header_height = 1
+
+    def __init__(self, card: Callable[[Item], Card], **options: Any) -> None:
+        super().__init__(**options)
+        self.columns: Sequence[Column] = ()
+        self.order: tuple[str, bool] = "", True  # the column's sort, and whether descending
+        self.items: list[Item] = []
+        self.pinned: Item | None = None
+        self._true_items: list[Item] = []  # as they stand without the pin
+        self._card = card
+        self._cards: dict[Item, Card] = {}
+
+    @property
+    def length(self) -> int:
+        return len(self.items)
+
+    @property
+    def item(self) -> Item | None:
+        return self.items[self.cursor] if self.items else None
+
+    def show(self, items: list[Item]) -> None:
+        """The cursor stays with its film, if that is within a page of where it was."""
+        current, self._cards = self.item, {}
+        self.items = self._true_items = items
+        if self.pinned is not None:
+            self.items = [item for item in items if item != self.pinned]
+            self.cursor = min(self.cursor, len(self.items))
+            self.items.insert(self.cursor, self.pinned)
+        else:
+            page = max(1, self.room.height - 2)
+            first = max(0, self.cursor - page)
+            if current in (near := items[first : self.cursor + page]):
+                self.cursor = first + near.index(current)
+        self.redraw()
+
+    def pin(self) -> None:
+        self.pinned = self.item
+
+    def rewind(self) -> None:
+        """Forget the cursor's place, ahead of showing a different list."""
+        self.items, self.pinned, self.cursor = [], None, 0
+
+    def seek(self, item: Item) -> None:
+        if item != self.item and item in self.items:
+            self.go_to(self.items.index(item))
+
+    def go_to(self, index: int) -> None:
+        if self.pinned is not None and index != self.cursor and len(self.items) > 1:
+            # A move off either end still lets go of the pinned row.
+            target = self.items[max(0, min(index, self.length - 1))]
+            self.items, self.pinned = self._true_items, None
+            stay = min(self.cursor, self.length - 1)
+            index = self.items.index(target) if target in self.items else stay
+            self.cursor = -1
+        super().go_to(index)
+
+    def header(self, width: int) -> Line:
+        cells = []
+        for column, cells_wide in self._layout(width):
+            label = Span(column.label, "quiet", column.sort and f"screen.sort('{column.sort}')")
+            if column.sort == self.order[0]:
+                arrow = "▾" if self.order[1] else "▴"
+                text = arrow + column.label if column.right else column.label + arrow
+                label = label._replace(text=text, ink="plain")
+            cells.append(fit([label], cells_wide, column.right))
+        return joined(cells, " " * GAP)
+
+    def row(self, index: int, width: int) -> Line:
+        item = self.items[index]
+        card = self._cards.get(item) or self._cards.setdefault(item, self._card(item))
+        cells = (fit(column.cell(card), wide, column.right) for column, wide in self._layout(width))
+        return joined(cells, " " * GAP)
+
+    def _layout(self, width: int) -> list[tuple[Column, int]]:
+        shown = [column for column in self.columns if width >= column.needs]
+        spare = max(8, width - sum(column.width + GAP for column in shown) + GAP)
+        # The title is the first that stretches, and takes the larger share.
+        second = sum(not column.width for column in shown) > 1
+        shares = iter([spare - spare * 2 // 5, spare * 2 // 5] if second else [spare])
+        return [(column, column.width or next(shares)) for column in shown]

@@ -1,0 +1,51 @@
+"""The table of the lab's runs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mftui.engine.settings import SETTINGS
+from mftui.recommender.preferences import Recipe
+from mftui.recommender.trials import Trial
+from mftui.ui.widgets.ink import Line, Span, apart, fit, quiet
+from mftui.ui.widgets.table import Table
+
+
+def describe(recipe: Recipe) -> str:
+    changed = (
+        f"{setting.label.lower()} {setting.show(recipe.changes[setting.name])}"
+        for setting in SETTINGS[recipe.model]
+        if setting.name in recipe.changes
+    )
+    return ", ".join(changed) or "defaults"
+
+
+class Runs(Table):
+    header_height = 1
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.trials: Sequence[Trial] = ()
+        self.serving: Recipe | None = None
+
+    @property
+    def length(self) -> int:
+        return len(self.trials)
+
+    def header(self, width: int) -> Line:
+        return apart(
+            [Span("Runs      ", "heading"), quiet("Settings")],
+            [quiet("RMSE        NDCG@10     Time")],
+            width,
+        )
+
+    def row(self, index: int, width: int) -> Line:
+        trial = self.trials[index]
+        best = trial.rmse == min(other.rmse for other in self.trials)
+        left = [*fit([Span(trial.recipe.model)], 10), Span(describe(trial.recipe))]
+        figures = [
+            Span(" in use  " if trial.recipe == self.serving else "  ", "accent"),
+            Span(f"{trial.rmse:.4f} {'best' if best else '':4}", "good" if best else "plain"),
+            *fit([Span("" if trial.ndcg is None else f"{trial.ndcg:.3f}")], 8, right=True),
+            quiet(f"{trial.seconds:7.1f} s"),
+        ]
+        return apart(left, figures, width)
