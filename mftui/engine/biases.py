@@ -3,11 +3,21 @@
 import numpy as np
 
 from mftui.engine.ratings import Crowd
-from mftui.engine.solver import Floats
+from mftui.engine.solver import Floats, Indices
 
 USER_DAMPING = 5.0
 MOVIE_DAMPING = 6.0
 COVARIATE_PENALTY = 3.0
+
+
+def fame(counts: Indices) -> Floats:
+    """Each movie's log count, less the usual one.
+
+    Seldom-rated films tend to be poor, but one with no ratings may simply be new, so it counts as
+    usual.
+    """
+    logs = np.log1p(counts)
+    return np.where(counts > 0, logs - logs[counts > 0].mean(), 0)
 
 
 def damped_biases(crowd: Crowd, covariates: Floats, rounds: int) -> tuple[Floats, Floats]:

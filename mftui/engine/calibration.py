@@ -16,10 +16,10 @@ from mftui.engine.update import solve_users
 PANEL_SHARE = 0.2
 PANEL_SIZES = (10, 200)  # fewer would say nothing, and more would only take longer
 PANEL_RATINGS = 4  # the fewest that can be split into shown and hidden
-LEVEL_RIDGE = 4.0  # a person's level is believed after about this many ratings
+LEVEL_RIDGE = 5.0  # a person's level is believed after about this many ratings
 PLAIN_NOISE = 0.6  # for a crowd that is too small to measure it on
 LEAST_NOISE = 0.01
-NOISE_SHARE = 0.95  # of the panel's error; the rest is doubt about their tastes
+NOISE_SHARE = 0.9  # of the panel's error; the rest is doubt about their tastes
 REACH_USERS, REACH_SHOWN = 200, 20
 REACH_ERRORS = 1000  # fewer tell less about the shape than the normal curve does
 

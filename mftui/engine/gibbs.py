@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mftui.engine.average import Average, merged
-from mftui.engine.biases import damped_biases
+from mftui.engine.biases import damped_biases, fame
 from mftui.engine.embedding import embed
 from mftui.engine.fitted import Fitted, dots, with_ones
 from mftui.engine.ratings import Crowd
@@ -27,8 +27,6 @@ BURN_IN = 0.25  # of the sweeps
 # Neighbouring sweeps are turned almost alike, so their factors can be averaged before they are
 # multiplied, which saves most of the merging.
 WINDOW = 4
-RANKX = 2
-LEEWAY = 1.0
 LARGE = 400_000  # ratings
 
 
@@ -76,8 +74,7 @@ class Gibbs:
         self.movie_embedding, _ = embed(by_movie, by_user, plan.embedding, rng)
         _, lengths = history(by_user.counts)
         self.users = know(by_user, [lengths, user_embedding], SCATTER_RATINGS)
-        fame = np.log1p(by_movie.counts)
-        covariates = [fame - fame.mean(), self.movie_embedding, features]
+        covariates = [fame(by_movie.counts), self.movie_embedding, features]
         self.movies = know(by_movie, covariates, MOVIE_SCATTER_RATINGS)
 
     def begin(self) -> Chain:
@@ -105,7 +102,7 @@ class Gibbs:
         average = self._factorization(users, movies, user_sum / window, movie_sum / window)
         if number - window >= self.burn_in:
             importance = (self.movies.ratings.counts + 1).astype(np.float32)
-            average = merged(chain.average, average, importance, int(RANKX * (self.factors + 1)))
+            average = merged(chain.average, average, importance, 2 * (self.factors + 1))
         return Chain(users, movies, 0, 0 * user_sum, 0 * movie_sum, average)
 
     def predict(self, chain: Chain, users: Indices, movies: Indices) -> Floats:
@@ -153,11 +150,14 @@ class Gibbs:
         )
 
     def _leeway(self, movies: Side, prior: Prior) -> Floats:
-        """Σ_q, carried into the average's coordinates by a regression over the movies."""
+        """How the movies' rows vary, carried into the average's coordinates by a regression."""
         rows = with_ones(movies.mean).astype(np.float64)
         weighted = rows.T * self.movies.ratings.counts
         carry = np.linalg.solve(
             weighted @ rows + 0.1 * np.eye(rows.shape[1]),
             weighted @ np.column_stack([prior.design, prior.offset - self.mean]),
         )
-        return LEEWAY * np.asarray(np.linalg.cholesky(movies.covariance).T @ carry[:-1], np.float32)
+        rated = movies.mean[self.movies.ratings.counts > 0]
+        centred = rated - rated.mean(axis=0)
+        covariance = movies.covariance + centred.T @ centred / len(rated)
+        return np.asarray(np.linalg.cholesky(covariance).T @ carry[:-1], np.float32)

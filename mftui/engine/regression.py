@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mftui.engine.biases import damped_biases
+from mftui.engine.biases import damped_biases, fame
 from mftui.engine.calibration import LEVEL_RIDGE, calibrate, choose_panel, ridge_prior, solve_crowd
 from mftui.engine.fitted import Fitted, with_ones
 from mftui.engine.ratings import Crowd, packed
@@ -64,6 +64,6 @@ class Regression:
     def _offset(self, crowd: Crowd) -> Floats:
         if not self.biases:
             return np.full(len(self.features), crowd.mean)
-        covariates = with_ones(np.column_stack([self.features, np.log1p(crowd.by_movie.counts)]))
+        covariates = with_ones(np.column_stack([self.features, fame(crowd.by_movie.counts)]))
         users, movies = damped_biases(crowd, covariates, BIAS_ROUNDS)
         return crowd.mean + movies + float(np.mean(users[crowd.by_user.counts > 0]))

@@ -78,6 +78,7 @@ _GROUPS = (
     _switch("genome", "Tag genome", "Use the tag genome, if the data set has one."),
     _switch("extra", "Extra columns", "Use any other numeric columns of the movies table."),
 )
+FEATURE_GROUPS = tuple(setting.name for setting in _GROUPS)
 _BAYESIAN = (
     _EFFORT,
     _count(
@@ -97,7 +98,7 @@ SETTINGS: dict[str, tuple[Setting, ...]] = {
     "hybrid": (*_BAYESIAN, *_GROUPS, _SEED),
     "latent": (*_BAYESIAN, _SEED),
     "sgd": (
-        _count("factors", "Factors", "Hidden traits per film; more fit finer tastes.", 48, 256),
+        _count("factors", "Factors", "Hidden traits per film; more fit finer tastes.", 32, 256),
         Setting(
             "regularization",
             "λ",

@@ -8,11 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from mftui.engine.fitted import Fitted, with_ones
+from mftui.engine.biases import fame
+from mftui.engine.fitted import Fitted, dots, with_ones
 from mftui.engine.ratings import Ratings
 from mftui.engine.solver import Block, Floats, Indices, Pulse, Sparse, padded, ridge
 from mftui.engine.taste import Prior
 
+ROUNDS = 2  # in the first, users take the blame for what is not yet known of a new film
 SAMPLED_RATINGS = 20_000
 
 
@@ -46,23 +48,28 @@ def solve_users(prior: Prior, surprises: Sparse) -> Floats:
 
 
 def updated(fitted: Fitted, old: Ratings, new: Ratings, pulse: Pulse) -> Fitted:
-    """Move the users who have news, and then their movies by what the users leave unexplained."""
+    """Move the users and the movies that have news, each by what the others leave unexplained."""
+    prior = fitted.prior
     users = np.pad(fitted.users, ((0, new.n_users - len(fitted.users)), (0, 0)))
-    fitted = replace(fitted, users=users)
     touched = np.bincount(new.users, minlength=new.n_users) > 0
     before = replace(old.only(touched[old.users]), n_users=new.n_users)
-    # An old rating stands for what the model made of it, so it is no surprise unless it changed.
     places, known = before.find(new)
-    believed = fitted.predict(before.users, before.movies)
-    targets = new.stars.copy()
-    targets[known] += believed[places[known]] - before.stars[places[known]]
+    # A changed rating is a surprise by as much as it changed.
+    changed, targets = places[known], new.stars.copy()
+    targets[known] -= _surprises(replace(fitted, users=users), before.only(changed)).stars
     new = replace(new, stars=targets)
-    after = combined(replace(before, stars=believed), new)
 
-    prior = fitted.prior
-    users += _shifts(prior, after.by_user(pulse)) - _shifts(prior, before.by_user(pulse))
-    users += solve_users(prior, _surprises(fitted, after).by_user(pulse))
-    return _move_movies(fitted, old, _surprises(fitted, new).by_movie(pulse))
+    # Having rated more films shifts a user's prior, and their old ratings resist that.
+    after = combined(before, new)
+    shifts = _shifts(prior, after.by_user(pulse)) - _shifts(prior, before.by_user(pulse))
+    resistance = replace(before, stars=-dots(shifts, prior.design, before.users, before.movies))
+    users += shifts
+    start = latest = replace(fitted, users=users)
+    for _ in range(ROUNDS):
+        surprises = combined(resistance, _surprises(replace(latest, users=users), new))
+        start = replace(start, users=users + solve_users(latest.prior, surprises.by_user(pulse)))
+        latest = _move_movies(start, old, _surprises(start, new).by_movie(pulse))
+    return latest
 
 
 def _shifts(prior: Prior, rated: Sparse) -> Floats:
@@ -112,7 +119,7 @@ def moved(prior: Prior, old_rows: Indices, features: Floats, counts: Indices) ->
     ratings. `features` and `counts` are by row of the new catalog.
     """
     met = old_rows >= 0
-    covariates = with_ones(np.column_stack([features, np.log1p(counts)])).astype(np.float64)
+    covariates = with_ones(np.column_stack([features, fame(counts)])).astype(np.float64)
     known = covariates[met]
     gram = known.T @ known + 1e-3 * np.eye(known.shape[1])
 
