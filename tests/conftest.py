@@ -11,3 +11,20 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("MFTUI_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def small_set(tmp_path_factory):
+    """A folder with the best-known bundled movies and some of their raters: real, and quick."""
+    import polars as pl
+
+    from mftui.data.sources import find_source
+
+    bundled, folder = find_source(None).path, tmp_path_factory.mktemp("data") / "small"
+    folder.mkdir()
+    ratings = pl.read_csv(bundled / "ratings.csv").filter(pl.len().over("movieId") >= 60)
+    ratings.filter(pl.col("userId") <= 200).write_csv(folder / "ratings.csv")
+    for name in ("movies.csv", "links.csv", "tags.csv"):
+        table = pl.read_csv(bundled / name)
+        table.join(ratings, "movieId", "semi", maintain_order="left").write_csv(folder / name)
+    return folder

@@ -56,12 +56,17 @@ def axes(model: Model, n_axes: int, n_films: int) -> list[Axis]:
     rows = _best_known(model, WELL_KNOWN)
     design = model.prior.design[rows].astype(np.float64)
     places, strengths, _ = np.linalg.svd(design - design.mean(axis=0), full_matrices=False)
-    n_films = min(n_films, len(rows) // 2)
     found = []
     for place in places.T[strengths > 1e-4 * strengths[0]][:n_axes]:
-        order = rows[np.argsort(place * np.sign(place @ model.prior.offset[rows] or 1))]
-        found.append(Axis(order[:n_films], order[::-1][:n_films]))
+        place = place / place.std() * np.sign(place @ model.prior.offset[rows] or 1)
+        found.append(Axis(_end(model, rows, -place)[:n_films], _end(model, rows, place)[:n_films]))
     return found
+
+
+def _end(model: Model, rows: Rows, place: Floats) -> Rows:
+    """The further half of the films, varied: three parts of one trilogy would say too little."""
+    half = np.argsort(-place, kind="stable")[: len(rows) // 2]
+    return np.asarray(ranking.varied(rows[half], place[half], model.watch, 1)[0], np.intp)
 
 
 def corner(

@@ -13,6 +13,13 @@ if TYPE_CHECKING:
     from mftui.api.model import Model
 
 AGREEMENT = 0.3  # stars; nearer than this to the crowd's mean is "as most do"
+FILMS_WITH = {
+    "genres": "{} films",
+    "year": "films from {}",
+    "tags": "films tagged “{}”",
+    "genome": "films with more “{}”",
+    "extra": "films with more “{}”",
+}
 
 
 @dataclass(frozen=True)
@@ -29,7 +36,7 @@ def list_reasons(model: "Model", posterior: Posterior, row: int, limit: int | No
         baseline, parts = posterior.terms(row)
         order, noun = _largest(parts), "other feature"
         order = order[parts[order] != 0]
-        named = [_of_feature(model.dimensions[i], float(parts[i])) for i in order[:limit]]
+        named = [_of_feature(model, i, posterior.factors[i], parts[i]) for i in order[:limit]]
     else:
         baseline, for_having_rated, for_stars = posterior.reasons(row)
         parts = for_having_rated + for_stars
@@ -54,8 +61,16 @@ def _of_baseline(model: "Model", row: int, stars: float) -> Reason:
     return Reason("the crowd's view", stars, "The crowd's view of this film")
 
 
-def _of_feature(name: str, stars: float) -> Reason:
-    return Reason(name, stars, f"{name}: counts {'for' if stars > 0 else 'against'} it with you")
+def _of_feature(model: "Model", dimension: int, weight: float, stars: float) -> Reason:
+    name, features = model.dimensions[dimension], model.catalog.features
+    if dimension == len(model.dimensions) - 1:  # the person's level
+        sentence = f"You rate {'higher' if stars > 0 else 'lower'} than most, overall"
+    else:
+        films = FILMS_WITH[features.groups[features.names.index(name)]].format(name)
+        sentence = f"You {'favour' if weight > 0 else 'mark down'} {films}"
+        if weight * stars < 0:
+            sentence += ", and this one has less than most"
+    return Reason(name, float(stars), sentence)
 
 
 def _of_ratings(

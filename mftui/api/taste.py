@@ -59,7 +59,7 @@ class Taste:
 
     @cached_property
     def appeal(self) -> Floats:
-        return ranking.appeal(self.model.watch, self.posterior)
+        return ranking.appeal(self.model.watch, self.posterior, ranking.BLENDS[self.model.name])
 
     @cached_property
     def match(self) -> Floats:

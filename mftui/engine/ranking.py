@@ -5,6 +5,7 @@ stars alone make a poor list: they favour obscure films that the person would ne
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,31 +14,62 @@ from mftui.engine.solver import Floats, Indices
 from mftui.engine.taste import Posterior
 from mftui.engine.watch import Watch, interest_in
 
+
+@dataclass(frozen=True)
+class Blend:
+    """The weight of each part of a movie's appeal."""
+
+    company: float  # it is watched by those who watched the person's films
+    kind: float  # its genres and decade are those of their films
+    liking: float  # the model expects four stars or more
+    mood: float  # it shares an audience with films that they rated above the crowd, not below
+
+
+# The hybrid's blend is tuned for the best list. Each other leans on what its model knows, so that
+# a change of model is a second opinion.
+BLENDS = {
+    "hybrid": Blend(company=1, kind=0.08, liking=0.9, mood=1.5),
+    "latent": Blend(company=1, kind=0, liking=1.5, mood=4),
+    "sgd": Blend(company=1, kind=0, liking=3, mood=0),
+    "features": Blend(company=0.6, kind=0.25, liking=1.2, mood=0),
+}
+
 LIKED = 3.75  # a prediction above this rounds to four stars or more
-DISLIKED = 2.75
-LIKING_WEIGHT = 0.85
-HABIT_RATINGS = 5
-MOOD_WEIGHT, MOOD_FALL = 1.8, 0.72
-FAME_DISCOUNT, FAME_HISTORY = 0.2, 40
-VARIED = 200  # places that are filled one by one when variety is asked for
-VARIED_FROM = 500  # the best candidates that they are filled from
+DISLIKED = 2.75  # and one below this, to two and a half or fewer
+HABIT_RATINGS = 5  # damps a person's mean difference from the crowd
+MOOD_FALL = 0.8  # the power of the history's length that mood is divided by
+FAME_DISCOUNT = 0.55  # after one rating; it falls with the root of their number
+HATED_BELOW, HATED_SPAN = 1.25, 2.0  # stars under the crowd at which hate begins, and grows over
+MOST_HATED = 8
+KIN = 0.3  # films that are more alike than this are related, and not only of a kind
+AVERSION = 3.0
+VETO = 3.0  # on a movie night, the weight of anyone's dislike
+GEMS_REACH, GEMS_FAME = 2.0, 0.05  # how hard the dial pulls; below this fame, it stops pulling
+VARIETY_REACH = 4.0
+VARIED, VARIED_FROM = 200, 500  # places that are filled one by one, and from how many films
 
 
-def appeal(watch: Watch, posterior: Posterior) -> Floats:
-    rows, stars = posterior.rows, posterior.stars
-    # How far each rating is from the crowd's, beyond this person's habit. A model's factors are
-    # too few to tell a film's sequels from the rest of its genre; its audience can.
-    surprises = stars - watch.means[rows]
-    surprises -= surprises.sum() / (len(rows) + HABIT_RATINGS)
-    mood = watch.closeness(rows, surprises * MOOD_WEIGHT / (len(rows) + HABIT_RATINGS) ** MOOD_FALL)
+def appeal(watch: Watch, posterior: Posterior, blend: Blend) -> Floats:
+    rows, interest = posterior.rows, interest_in(posterior.stars)
+    surprises = posterior.stars - watch.means[rows]
+    damped_count = len(rows) + HABIT_RATINGS
+    moods = (surprises - surprises.sum() / damped_count) / damped_count**MOOD_FALL
     # A short history draws mostly famous films, which the person hardly needs to be told of.
-    discount = FAME_DISCOUNT / (1 + len(rows) / FAME_HISTORY) if len(rows) else 0
+    discount = FAME_DISCOUNT / len(rows) ** 0.5 if len(rows) else 0
     return (
-        watch.log_chance(rows, interest_in(stars))
-        + LIKING_WEIGHT * _log_above(posterior, LIKED)
-        + mood
-        - discount * np.log(watch.fame)
+        blend.company * (watch.by_company(rows, interest) - discount * np.log(watch.fame))
+        + watch.by_kind(rows, interest, blend.kind)
+        + blend.liking * _log_above(posterior, LIKED)
+        + blend.mood * watch.closeness(rows, moods)
+        - AVERSION * _aversion(watch, rows, surprises)
     )
+
+
+def _aversion(watch: Watch, rows: Indices, surprises: Floats) -> Floats:
+    """How near each movie is to a hated one. No model's factors tell a sequel from its genre."""
+    hate = np.clip((-surprises - HATED_BELOW) / HATED_SPAN, 0, 1).astype(np.float32)
+    worst = np.lexsort((rows, surprises))[: min(MOST_HATED, np.count_nonzero(hate))]
+    return np.asarray(np.maximum(watch.cosines(rows[worst]) - KIN, 0) @ hate[worst])
 
 
 def joint_appeal(appeals: Sequence[Floats], posteriors: Sequence[Posterior]) -> Floats:
@@ -45,15 +77,15 @@ def joint_appeal(appeals: Sequence[Floats], posteriors: Sequence[Posterior]) -> 
     if len(appeals) == 1:
         return appeals[0]
     nobody_minds = sum(_log_above(posterior, DISLIKED) for posterior in posteriors)
-    return np.asarray(np.mean(appeals, axis=0) + 3 * nobody_minds)
+    return np.asarray(np.mean(appeals, axis=0) + VETO * nobody_minds)
 
 
 def toward_gems(appeals: Floats, watch: Watch, gems: float) -> Floats:
-    """Turn the dial from crowd-pleasers (-1) to hidden gems (1)."""
+    """Turn the dial from crowd-pleasers (-1) to hidden gems (1). Both ends are well liked."""
     if not gems:
         return appeals
-    fame = np.log(watch.fame + 0.05)
-    return appeals - 1.8 * gems * fame + abs(gems) * watch.means
+    renown = watch.means + np.log(watch.belief + 0.01)  # a gem needs some people to vouch for it
+    return appeals - GEMS_REACH * gems * np.log(watch.fame + GEMS_FAME) + abs(gems) * renown
 
 
 def best(scores: Floats, allowed: NDArray[np.bool_], twins: Indices, n: int) -> Indices:
@@ -70,7 +102,7 @@ def best(scores: Floats, allowed: NDArray[np.bool_], twins: Indices, n: int) -> 
 def varied(rows: Indices, scores: Floats, watch: Watch, variety: float) -> tuple[Indices, Floats]:
     """Reorder a ranked list so that each film chosen marks down the films that are like it."""
     pool, left = rows[:VARIED_FROM], scores[:VARIED_FROM].copy()
-    penalties = 4 * variety * np.maximum(likeness(watch, pool, pool) - 0.25, 0)
+    penalties = VARIETY_REACH * variety * np.maximum(likeness(watch, pool, pool) - KIN, 0)
     chosen, marked = [], scores.copy()
     for _ in range(min(VARIED, len(pool))):
         place = int(left.argmax())
@@ -83,13 +115,13 @@ def varied(rows: Indices, scores: Floats, watch: Watch, variety: float) -> tuple
 
 
 def likeness(watch: Watch, rows: Indices, others: Indices) -> Floats:
-    """rows × others: near 1 for a sequel, and near 0 for an unrelated film."""
+    """rows × others: toward 1 for a sequel, and near 0 for an unrelated film."""
     together = watch.audiences(rows) @ watch.audiences(others).T
     return 0.7 * together + 0.3 * cosines(watch.kinds[rows], watch.kinds[others])
 
 
 def cosines(table: Floats, others: Floats) -> Floats:
-    lengths = np.outer(np.linalg.norm(table, axis=1), np.linalg.norm(others, axis=1))
+    lengths = np.sqrt(np.outer(np.vecdot(table, table), np.vecdot(others, others)))
     return np.asarray(table @ others.T / (lengths + 1e-9))
 
 

@@ -28,12 +28,12 @@ EFFORTS = {"preview": (48, 1), "quick": (96, 1), "normal": (192, 2), "thorough":
 USER_POWER, MOVIE_POWER = 0.15, 0.35
 DAMPING = 8  # the ratings at which what they say of a film is half believed
 # λ is this singular value, squared, for a history of this length, and falls as that grows.
-RIDGE_RANK, RIDGE_HISTORY, RIDGE_FALL = 32, 28, 0.65
+RIDGE_RANK, RIDGE_HISTORY, RIDGE_FALL = 32, 30, 0.75
+SHORTEST_HISTORY = 10  # λ rises no further, or a first few ratings would only bring famous films
 RIDGE_SHARPNESS = 1.25  # 1 is the plain ridge; more parts strong directions from weak ones sooner
-FAME_RATINGS = 0.2  # how many of a person's ratings fame alone is worth
+FAME_RATINGS = 0.25  # how many of a person's ratings fame alone is worth
 KIND_RATINGS = 8  # and how many the crowd's mix of kinds is worth
-KIND_WEIGHT = 0.11
-FAN_SHARE, FAN_WEIGHT = 0.45, 1.0  # a kind counts for more once it fills this much of a history
+FAN_SHARE, FAN_WEIGHT = 0.4, 1.0  # a kind counts for more once it fills this much of a history
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +44,32 @@ class Watch:
     means: Floats  # movies: the crowd's stars, damped toward its overall mean
     kinds: Floats  # movies × kinds: genres and decades, each from 0 to 1
 
-    def log_chance(self, rows: Indices, interest: Floats) -> Floats:
-        """Of watching each movie, up to a constant, after so much interest in those rows."""
+    def by_company(self, rows: Indices, interest: Floats) -> Floats:
+        """The log chance of watching each movie, up to a constant, after interest in `rows`."""
+        fall = (RIDGE_HISTORY / max(len(rows), SHORTEST_HISTORY)) ** RIDGE_FALL
+        ridge = self.strengths[:RIDGE_RANK][-1] * fall
+        kept = 1 / (1 + (ridge / self.strengths) ** RIDGE_SHARPNESS)
+        query = (interest * self._scale[rows]) @ self.vectors[rows] * kept
+        scores = np.maximum(self.vectors @ query.astype(np.float32) / self._scale, 0)
         evidence = np.abs(interest) @ self.belief[rows]
         by_fame = np.float32(FAME_RATINGS / (evidence + 0.01)) * self.fame
-        return np.log(self._by_company(rows, interest) + by_fame) + self._by_kind(rows, interest)
+        return np.asarray(np.log(scores / (scores.max() or 1) + by_fame))
+
+    def by_kind(self, rows: Indices, interest: Floats, weight: float) -> Floats:
+        """Naive Bayes: the log odds of each movie's kinds in this history, against the crowd's.
+
+        Much of that is already in `by_company`, hence the weight. But in a small crowd those who
+        saw Aladdin also saw Pulp Fiction, so a kind that fills a history counts whatever it is.
+        """
+        watched, total, usual = interest @ self.kinds[rows], interest.sum(), self._usual_kinds
+        odds = (watched + KIND_RATINGS * usual) / (total - watched + KIND_RATINGS * (1 - usual))
+        lift = np.log(odds * (1 - usual) / usual)
+        devotion = np.maximum(watched / (total + 1) - FAN_SHARE, 0) * (lift > 0)
+        return self.kinds @ (lift * (weight + FAN_WEIGHT * devotion)).astype(np.float32)
+
+    def cosines(self, rows: Indices) -> Floats:
+        """movies × rows: how far each movie's audience is that of each of `rows`."""
+        return (self.vectors @ self.audiences(rows).T) * self._units[:, None]
 
     def closeness(self, rows: Indices, weights: Floats) -> Floats:
         """For each movie, the weighted sum of its audience's cosines with those of `rows`."""
@@ -80,24 +101,6 @@ class Watch:
         """From 0 to 1: how far each movie's ratings are to be trusted."""
         return (self.counts / (self.counts + DAMPING)).astype(np.float32)
 
-    def _by_company(self, rows: Indices, interest: Floats) -> Floats:
-        """The regression's scores, from 0 to 1."""
-        fall = (RIDGE_HISTORY / max(len(rows), 1)) ** RIDGE_FALL
-        ridge = self.strengths[:RIDGE_RANK][-1] * fall
-        kept = 1 / (1 + (ridge / self.strengths) ** RIDGE_SHARPNESS)
-        query = (interest * self._scale[rows]) @ self.vectors[rows] * kept
-        scores = np.maximum(self.vectors @ query.astype(np.float32) / self._scale, 0)
-        return np.asarray(scores / (scores.max() or 1))
-
-    def _by_kind(self, rows: Indices, interest: Floats) -> Floats:
-        """Naive Bayes: the log odds of each kind in this history, against the crowd's."""
-        interest = np.maximum(interest, 0)
-        watched, total, usual = interest @ self.kinds[rows], interest.sum(), self._usual_kinds
-        odds = (watched + KIND_RATINGS * usual) / (total - watched + KIND_RATINGS * (1 - usual))
-        lift = np.log(odds * (1 - usual) / usual)
-        devotion = np.maximum(watched / (total + 1) - FAN_SHARE, 0) * (lift > 0)
-        return self.kinds @ (lift * (KIND_WEIGHT + FAN_WEIGHT * devotion)).astype(np.float32)
-
     @cached_property
     def _usual_kinds(self) -> Floats:
         shares = self.counts.astype(np.float32) @ self.kinds / self.counts.sum()
@@ -114,7 +117,7 @@ class Watch:
 
 def interest_in(stars: Floats) -> Floats:
     """How much each rating says "more like this". A poor one still shows what they would try."""
-    return np.interp(stars, [0.5, 2, 3, 4], [0.05, 0.55, 0.7, 1])
+    return np.interp(stars, [0.5, 2, 3, 4], [0.05, 0.6, 0.7, 1])
 
 
 def fit_watch(crowd: Crowd, kinds: Floats, *, effort: str, seed: int, tick: Tick) -> Watch:

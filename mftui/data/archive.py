@@ -1,0 +1,118 @@
+"""The files of a zip or a folder. A zip is read where it lies: nothing in it is ever unpacked."""
+
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from mftui.errors import MftuiError
+from mftui.text import plain
+
+MOST_FILES = 20_000
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError)
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str  # within the zip or folder, such as "deleted/diary.csv"
+    size: int  # in bytes, unzipped; zipfile reads no further than this
+    path: Path  # the file on disk: the member itself, or its zip
+    entry: zipfile.ZipInfo | None = None
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        with _reading(self.path):
+            if self.entry is None:
+                with self.path.open("rb") as file:
+                    yield file
+            elif self.entry.flag_bits & 1:
+                raise MftuiError(f"{self.path.name} has a password: unzip it, and give the folder")
+            else:
+                with zipfile.ZipFile(self.path) as archive, archive.open(self.entry) as file:
+                    yield file
+
+    def check_size(self, megabytes: int) -> None:
+        if self.size > megabytes * 1_000_000:
+            raise MftuiError(
+                f"{self.name} is too large: {self.size / 1e6:,.0f} MB"
+                f"{' unzipped' if self.entry else ''}, and the limit is {megabytes:,} MB"
+            )
+
+    def read(self, megabytes: int) -> bytes:
+        """All of it, unless it is larger than the limit."""
+        self.check_size(megabytes)
+        with self.open() as file:
+            return file.read(self.size)
+
+
+def list_members(path: Path, depth: int = 3) -> list[Member]:
+    """The files of a zip, of a folder down to `depth`, or the one file that `path` is.
+
+    Hidden files are left out, and so is the name of a folder that wraps all the others.
+    """
+    with _reading(path):
+        if path.is_dir():
+            found = _walk(path, path, depth)
+        elif is_zip(path):
+            found = _entries(path)
+        else:
+            return [file_member(path)]
+        members = list(islice(found, MOST_FILES + 1))
+    if len(members) > MOST_FILES:
+        raise MftuiError(f"{path} holds too many files: the limit is {MOST_FILES:,}")
+    while len({m.name.partition("/")[:2] for m in members}) == 1 and "/" in members[0].name:
+        members = [replace(m, name=m.name.partition("/")[2]) for m in members]
+    return sorted(members, key=lambda member: member.name)
+
+
+def file_member(path: Path) -> Member:
+    with _reading(path):
+        size = path.stat().st_size
+    if not path.is_file():
+        raise MftuiError(f"{path} is not an ordinary file")
+    return Member(plain(path.name), size, path)
+
+
+def is_zip(path: Path) -> bool:
+    if path.suffix.lower() in (".xlsx", ".ods", ".numbers", ".xls"):
+        raise MftuiError(f"{path.name} is a spreadsheet: save it as CSV first")
+    return path.is_file() and (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path))
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name == "__MACOSX"
+
+
+def _walk(root: Path, folder: Path, depth: int) -> Iterator[Member]:
+    for path in folder.iterdir():
+        if _is_hidden(path.name):
+            continue
+        if path.is_file():
+            yield Member(plain(path.relative_to(root).as_posix()), path.stat().st_size, path)
+        elif depth > 1 and path.is_dir():
+            yield from _walk(root, path, depth - 1)
+
+
+def _entries(path: Path) -> Iterator[Member]:
+    with zipfile.ZipFile(path) as archive:
+        for entry in archive.infolist():
+            name = PurePosixPath(entry.filename.replace("\\", "/"))
+            if not entry.filename.endswith("/") and not any(map(_is_hidden, name.parts)):
+                yield Member(plain(str(name)), entry.file_size, path, entry)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise MftuiError(f"{path} does not exist") from None
+    except OSError as error:
+        raise MftuiError(f"{path} cannot be read: {error.strerror or error}") from error
+    except _DAMAGE as error:
+        raise MftuiError(f"{path.name} is a damaged zip: {plain(str(error))}") from error

@@ -1,0 +1,46 @@
+"""The editions of MovieLens that GroupLens offers for download."""
+
+from dataclasses import dataclass
+
+SITE = "https://files.grouplens.org/datasets/movielens"
+
+_RESEARCH = (
+    "From GroupLens Research, for research use: no commercial use without their permission, "
+    "credit them in publications, and imply no endorsement."
+)
+_SHAREABLE = f"{_RESEARCH} It may be passed on under the same terms."
+_PRIVATE = f"{_RESEARCH} It may not be passed on without their permission."
+
+
+@dataclass(frozen=True)
+class Edition:
+    name: str
+    megabytes: int
+    description: str
+    terms: str
+    md5: str | None = None  # the "latest" editions change, so they have none
+
+    @property
+    def url(self) -> str:
+        return f"{SITE}/{self.name}.zip"
+
+
+EDITIONS = {
+    name: Edition(name, megabytes, description, terms, md5)
+    for name, megabytes, description, terms, md5 in (
+        ("ml-32m", 239, "32 million ratings, films up to 2023", _SHAREABLE,
+         "d472be332d4daa821edc399621853b57"),
+        ("ml-latest", 335, "The newest full edition, with the tag genome", _SHAREABLE, None),
+        ("ml-25m", 262, "25 million ratings, films up to 2019, the tag genome", _PRIVATE,
+         "6b51fb2759a8657d3bfcbfc42b592ada"),
+        ("ml-20m", 199, "20 million ratings, films up to 2015, the tag genome", _PRIVATE,
+         "cd245b17a1ae2cc31bb14903e1204af3"),
+        ("ml-10m", 63, "10 million ratings, films up to 2008", _PRIVATE,
+         "ce571fd55effeba0271552578f2648bd"),
+        ("ml-1m", 6, "1 million ratings, films up to 2000", _PRIVATE,
+         "c4d9eecfca2ab87c1945afe126590906"),
+        ("ml-100k", 5, "100,000 ratings, films up to 1998", _PRIVATE,
+         "0e33842e24a9c977be4e0107933c0723"),
+        ("ml-latest-small", 1, "100,000 ratings, films up to 2018", _SHAREABLE, None),
+    )
+}  # fmt: skip

@@ -1,0 +1,89 @@
+"""What is known of the movies without any ratings, as one modest matrix."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from mftui.data.dataset import Features
+
+MOST_GENRES = 40
+MOST_TAGS = 48
+MOST_GENOME_TAGS = 40
+MOST_EXTRAS = 100
+FEWEST_TAGGED = 5  # a tag on fewer movies says more about the tagger than about them
+
+Group = tuple[Sequence[str], NDArray[np.float32]]  # names, and movies × names
+
+
+def gather(groups: dict[str, Group]) -> Features:
+    return Features(
+        values=np.hstack([values for _, values in groups.values()], dtype=np.float32),
+        names=tuple(name for names, _ in groups.values() for name in names),
+        groups=tuple(group for group, (names, _) in groups.items() for _ in names),
+    )
+
+
+def label_features(labels: pl.DataFrame, n_movies: int, most: int, fewest: int = 1) -> Group:
+    """A column for each of the commonest labels, from a frame of row, label, weight."""
+    common = (
+        labels.group_by("label")
+        .agg(pl.len(), pl.col("weight").cast(pl.Float64).sum().round(6))
+        .filter(pl.col("len") >= fewest)
+        .sort("weight", "label", descending=[True, False])
+        .head(most)
+        .select(pl.col("label").sort())
+        .with_row_index("column")
+    )
+    cells = labels.join(common, on="label")
+    values = np.zeros((n_movies, len(common)), np.float32)
+    values[cells["row"].to_numpy(), cells["column"].to_numpy()] = cells["weight"].to_numpy()
+    return common["label"].to_list(), values
+
+
+def year_features(years: pl.Series) -> Group:
+    """A triangular bump at each decade: 1994 is 0.6 "around 1990" and 0.4 "around 2000"."""
+    year = years.cast(pl.Float32).clip(1920, 2100).to_numpy()  # silent films are too few to split
+    decades = np.arange(1920, 2101, 10, dtype=np.float32)
+    bumps = np.fmax(1 - np.abs(year[:, None] - decades) / 10, 0)  # fmax: no year, no bump
+    used = bumps.any(axis=0)
+    return [f"around {decade:.0f}" for decade in decades[used]], bumps[:, used]
+
+
+def genome_features(names: Sequence[str], relevance: NDArray[np.float32]) -> Group:
+    """The few tags that best stand for the genome's thousand, about their means.
+
+    Each is the one that explains most of what the tags before it leave unexplained. Unlike
+    principal components, they keep names that a reason can show.
+    """
+    centred = relevance - relevance.mean(axis=0)  # scored movies × tags
+    covariance = (centred.T @ centred).astype(np.float64)
+    floor = max(covariance.diagonal().max() * 1e-4, 1e-9)
+    chosen: list[int] = []
+    while len(chosen) < MOST_GENOME_TAGS and (variance := covariance.diagonal()).max() > floor:
+        explained = np.square(covariance).sum(axis=0) / np.maximum(variance, floor)
+        best = int(np.argmax(explained * (variance > floor)))
+        chosen.append(best)
+        covariance = covariance - np.outer(covariance[best], covariance[best]) / variance[best]
+    return [names[tag] for tag in chosen], centred[:, chosen]
+
+
+def extra_features(columns: Sequence[pl.Series], n_movies: int) -> Group:
+    columns = [column for column in columns if column.drop_nulls().n_unique() > 1][:MOST_EXTRAS]
+    values = np.zeros((n_movies, len(columns)), np.float32)
+    for at, column in enumerate(columns):
+        values[:, at] = _like_a_genre(column.to_numpy())
+    return [column.name for column in columns], values
+
+
+def _like_a_genre(numbers: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Bring a column to the size of the other features. A blank becomes the mean."""
+    low, high = np.nanmin(numbers), np.nanmax(numbers)
+    if low >= -1 and high <= 1:
+        return np.nan_to_num(numbers, nan=float(np.nanmean(numbers)))
+    if low >= 0 and high > 20 * np.nanmedian(numbers):  # budgets and votes span magnitudes
+        numbers = np.log1p(numbers)
+    numbers = numbers / np.nanmax(np.abs(numbers))
+    scores = (numbers - np.nanmean(numbers)) / np.nanstd(numbers)
+    return np.nan_to_num(np.clip(scores, -3, 3) / 3)

@@ -1,0 +1,204 @@
+"""Reading the movies table and its links."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from mftui.data.archive import Member
+from mftui.data.columns import (
+    IMDB,
+    MOVIE,
+    TITLE,
+    TMDB,
+    Layout,
+    as_ids,
+    ids_like,
+    plain_cells,
+    read_member,
+    whole_numbers,
+)
+from mftui.data.ratings import read_rating_blocks
+from mftui.data.tables import Table, join_tables, parse_numbers, quoted
+from mftui.data.titles import split_title
+from mftui.errors import MftuiError
+
+STANDARD = ("movie_id", "title", "year", "genres", "tags", "aliases", "imdb_id", "tmdb_id")
+
+# MovieLens 100K has a 0/1 column for each, after five others.
+_GENRES_100K = (
+    "unknown|Action|Adventure|Animation|Children|Comedy|Crime|Documentary|Drama|Fantasy|Film-Noir"
+    "|Horror|Musical|Mystery|Romance|Sci-Fi|Thriller|War|Western"
+)
+_NO_VALUE = ["na", "n/a", "#n/a", "nan", "null", "none", "\\n", "-", "–", "?", "unknown"]
+
+
+def _name_columns(cells: list[str]) -> list[str] | None:
+    """MovieLens's older tables have no header."""
+    if len(cells) < 2 or not cells[0].isdigit():
+        return None
+    if len(cells) == 24:
+        return ["movie id", "title", "premiere", "video", "url", *_GENRES_100K.split("|")]
+    return ["movie id", "title", "genres"][: len(cells)] if len(cells) <= 3 else None
+
+
+_MOVIES = Layout(
+    needed={"movie_id": f"{MOVIE} id {IMDB} {TITLE}"},
+    optional={
+        "title": f"{TITLE} movie film",
+        "year": "year releaseyear startyear released releasedate",
+        "genres": "genres genre",
+        "tags": "tags keywords",
+        "aliases": "aliases originaltitle",
+        "imdb_id": IMDB,
+        "tmdb_id": TMDB,
+    },
+    name_columns=_name_columns,
+)
+_LINKS = Layout(needed={"movie_id": f"{MOVIE} id"}, optional={"imdb_id": IMDB, "tmdb_id": TMDB})
+
+
+def read_movies(member: Member) -> pl.DataFrame:
+    table = join_tables(list(read_member(member, _MOVIES)))
+    if table.frame.columns[5:] == _GENRES_100K.lower().split("|"):
+        flagged = [
+            pl.when(pl.col(g.lower()) == "1").then(pl.lit(g)) for g in _GENRES_100K.split("|")
+        ]
+        genres = pl.concat_str(flagged, separator="|", ignore_nulls=True)
+        table = replace(table, frame=table.frame.select("movie_id", "title", genres=genres))
+    if table.frame.is_empty():
+        raise MftuiError(f"{member.name} holds no movies")
+    return _tidy(_one_row_each(table))
+
+
+def movies_of_ratings(member: Member) -> pl.DataFrame:
+    """With no movies table, the movies are those that were rated, in order of appearance."""
+    parts = []
+    for block in read_rating_blocks(member):
+        about = [c for c in ("movie_id", "title", "year", "genres") if c in block.frame.columns]
+        rated = block.frame.select(*about, line=block.lines).drop_nulls("movie_id")
+        parts.append(rated.unique("movie_id", keep="first", maintain_order=True))
+    rated = pl.concat(parts)
+    rated = rated.filter(as_ids(rated["movie_id"]).is_first_distinct())
+    if rated.is_empty():
+        raise MftuiError(f"{member.name} holds no ratings")
+    return _tidy(replace(block, frame=rated.drop("line"), lines=rated["line"]))
+
+
+def with_links(movies: pl.DataFrame, member: Member) -> pl.DataFrame:
+    links = join_tables(list(read_member(member, _LINKS))).frame
+    ids = ids_like(links["movie_id"], movies["movie_id"].dtype)
+    links = pl.DataFrame({"movie_id": ids, **_outside_ids(links)})
+    return movies.update(links.unique("movie_id", keep="last"), on="movie_id")
+
+
+def _one_row_each(table: Table) -> Table:
+    ids = as_ids(table.frame["movie_id"])
+    for row in ids.is_null().arg_true().head(1):
+        raise table.error(row, "the movie's id is missing")
+    if ids.is_unique().all():
+        return table
+    is_new = table.frame.hash_rows().is_first_distinct()
+    for row in (is_new & ~ids.is_first_distinct()).arg_true().head(1):
+        raise table.error(row, f"the id {quoted(ids[row])} is already another movie's")
+    return replace(table, frame=table.frame.filter(is_new), lines=table.lines.filter(is_new))
+
+
+def _tidy(table: Table) -> pl.DataFrame:
+    frame = table.frame
+    ids = as_ids(frame["movie_id"])
+    stand_ins = "Movie " + ids.cast(pl.String) if ids.dtype.is_integer() else ids
+    titles, years, aliases = [], [], []
+    for raw in _text(frame, "title").fill_null(stand_ins):
+        title, year, others = split_title(raw)
+        titles.append(title or "Untitled")
+        years.append(year)
+        aliases.append("\n".join(others))
+    stated_years = _text(frame, "year").str.extract(r"\b((?:18|19|20)\d\d)").cast(pl.Int32)
+    all_aliases = pl.Series(aliases) + "\n" + _text(frame, "aliases").fill_null("")
+    movies = pl.DataFrame(
+        {
+            "movie_id": ids,
+            "title": titles,
+            "year": stated_years.fill_null(pl.Series(years, dtype=pl.Int32)),
+            "genres": _genres(_text(frame, "genres")),
+            "tags": _split(_text(frame, "tags").str.to_lowercase(), "|,;"),
+            "aliases": _split(all_aliases, "\n|"),
+            **_outside_ids(frame),
+        }
+    )
+    extras = (name for name in frame.columns if name not in STANDARD)
+    return movies.with_columns(_extra(table, n) for n in extras if not n.startswith("unnamed"))
+
+
+def _text(frame: pl.DataFrame, name: str) -> pl.Series:
+    """A column as text, whatever its type in a Parquet file; all null if there is none."""
+    cells = frame.get_column(name, default=None)
+    if cells is not None and cells.dtype == pl.List(pl.String):
+        return cells.list.join("|")
+    if cells is None or cells.dtype.is_nested():
+        return pl.repeat(None, len(frame), dtype=pl.String, eager=True)
+    return cells.cast(pl.String, strict=False)
+
+
+def _split(cells: pl.Series, separators: str) -> pl.Series:
+    """Lists, without blanks or repeats."""
+    cells = plain_cells(cells.fill_null("").str.replace_all(f"[{separators}]", "|"))
+    items = cells.str.extract_all(r"[^| ](?:[^|]*[^| ])?")
+    return items.list.unique(maintain_order=True)
+
+
+def _genres(cells: pl.Series) -> pl.Series:
+    """Each genre in one spelling. There are few combinations, so they are done one by one."""
+    written = cells.fill_null("").unique(maintain_order=True)
+    spellings = {"children's": "Children"}
+    nothing = {"(no genres listed)", *_NO_VALUE}
+    lists = []
+    for genres in _split(written, "|,;").to_list():
+        genres = [genre.strip("[]'\"") for genre in genres]  # a list as Python prints it
+        named = (spellings.setdefault(g.lower(), g) for g in genres if g.lower() not in nothing)
+        lists.append("|".join(dict.fromkeys(named)))
+    return cells.fill_null("").replace_strict(written, pl.Series(lists)).str.extract_all(r"[^|]+")
+
+
+def _outside_ids(frame: pl.DataFrame) -> dict[str, pl.Series]:
+    digits = _text(frame, "imdb_id").str.extract(r"(?i)(?:^|tt)0*([1-9]\d{0,8})\b")
+    in_own_id = _text(frame, "movie_id").str.extract(r"^tt(\d{7,8})$")
+    return {
+        "imdb_id": "tt" + digits.fill_null(in_own_id).str.zfill(7),
+        "tmdb_id": whole_numbers(_text(frame, "tmdb_id")),
+    }
+
+
+def _extra(table: Table, name: str) -> pl.Series:
+    """A column of numbers as Float64, and any other as text."""
+    text = _text(table.frame, name).alias(name)
+    if name.endswith((" id", "_id")) or name in ("id", "index"):
+        return plain_cells(text)
+    lower = text.str.to_lowercase().replace({"true": "1", "false": "0"})
+    cells = lower.set(lower.is_in(_NO_VALUE).fill_null(False), None)
+    numbers = parse_numbers(_without_grouping(table, cells))
+    unread = (numbers.is_null() & cells.is_not_null()).arg_true()
+    if len(unread) >= numbers.count() / 4:
+        return plain_cells(text)
+    for row in unread.head(1):
+        raise table.error(row, f"{quoted(text[row])} is not a number, like the rest of {name}")
+    return numbers
+
+
+def _without_grouping(table: Table, cells: pl.Series) -> pl.Series:
+    """Take out currency signs and the marks between thousands."""
+    cells = cells.str.replace_all(r"[\s'’$€£%]", "")
+    for mark, point in ((",", r"\."), (r"\.", ",")):
+        # Only a second mark, or a decimal one after it, shows what the first one is.
+        if cells.str.contains(rf"^-?\d{{1,3}}{mark}\d{{3}}(?:{mark}\d{{3}}|{point}\d)").any():
+            return cells.str.replace_all(mark, "")
+    with_comma = cells.str.contains(r"^-?\d+,\d+$")
+    doubtful = cells.str.contains(r"^-?[1-9]\d{0,2},\d{3}$")
+    if doubtful.any() and doubtful.sum() == with_comma.sum():
+        row = doubtful.arg_true()[0]
+        raise table.error(
+            row,
+            f"the comma in {quoted(cells[row])} could mark thousands or decimals. "
+            f"Write {cells.name} without commas",
+        )
+    return cells

@@ -1,0 +1,196 @@
+"""Finding a data set by name or path, and reading its catalog and its ratings."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+import polars as pl
+
+from mftui.data import features
+from mftui.data.archive import Member, file_member, is_zip, list_members
+from mftui.data.dataset import Catalog
+from mftui.data.editions import EDITIONS
+from mftui.data.manifest import read_manifest
+from mftui.data.movies import STANDARD, movies_of_ratings, read_movies, with_links
+from mftui.data.ratings import read_stars
+from mftui.data.tags import read_genome, read_tags
+from mftui.errors import MftuiError
+from mftui.paths import find_paths
+from mftui.text import plain
+
+BUNDLED = {  # name: folder, description
+    "bundled": ("ml-latest-small-2016", "MovieLens: 100,004 ratings, films up to 2016"),
+    "tiny-blanks": ("tiny-blanks", "For teaching: 3 users, 5 movies, blanks to fill in"),
+    "tiny-romance": ("tiny-romance", "For teaching: 4 users, 5 movies, romance and action"),
+}
+NAME = re.compile(r"\w[\w.-]{0,59}")
+
+_TABLE = r"\.(csv|tsv|txt|dat|parquet|pq)"
+_FILE_NAMES = {
+    "ratings": rf"ratings?{_TABLE}|u\.data",
+    "movies": rf"(movie|item|film)s?{_TABLE}|u\.item",
+    "links": rf"links?{_TABLE}",
+    "tags": rf"tags?{_TABLE}",
+    "genome": rf"genome[-_]scores{_TABLE}",
+    "genome tags": rf"genome[-_]tags{_TABLE}",
+    "manifest": r"dataset\.toml",
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    path: Path  # a folder, a zip, or a ratings file
+    movies: Path | None = None  # a movies table that its name or place would not reveal
+
+    def files(self) -> dict[str, Member]:
+        """The data set's files, by what they hold."""
+        files = {"movies": file_member(self.movies)} if self.movies else {}
+        if self.path.is_dir() or is_zip(self.path):
+            members = _top_files(self.path)
+        else:
+            files["ratings"] = file_member(self.path)
+            members = [m for m in list_members(self.path.parent, depth=1) if m.path != self.path]
+        for role, pattern in _FILE_NAMES.items():
+            named = [m for m in members if re.fullmatch(pattern, m.name, re.IGNORECASE)]
+            if len(named) > 1 and role not in files:
+                raise MftuiError(
+                    f"{self.path} has both {named[0].name} and {named[1].name}: keep one"
+                )
+            if named:
+                files.setdefault(role, named[0])
+        if "ratings" not in files:
+            files["ratings"] = self._only_table([m for m in members if m not in files.values()])
+        return files
+
+    def _only_table(self, members: list[Member]) -> Member:
+        tables = [
+            m for m in members if PurePosixPath(m.name).suffix in (".csv", ".tsv", ".parquet")
+        ]
+        if len(tables) != 1:
+            raise MftuiError(f"{self.path} has no ratings.csv, or other file named as the ratings")
+        return tables[0]
+
+    def stamp(self) -> str:
+        """Changes whenever one of the files does. It reads none of them."""
+        try:
+            stats = [(str(path), path.stat()) for path in self._paths()]
+        except OSError as error:
+            raise MftuiError(f"{error.filename} cannot be read: {error.strerror}") from error
+        facts = [(path, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for path, s in stats]
+        return hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
+
+    def digest(self) -> str:
+        """The same for the same content, wherever it lies."""
+        digest = hashlib.sha256()
+        for path in self._paths():
+            with file_member(path).open() as file:
+                while block := file.read(1 << 22):
+                    digest.update(block)
+            digest.update(b"\0")
+        return digest.hexdigest()[:32]
+
+    def _paths(self) -> list[Path]:
+        return list(dict.fromkeys(member.path for _, member in sorted(self.files().items())))
+
+
+def _top_files(path: Path) -> list[Member]:
+    """A folder's own files or, if it has none, those of the folder that it wraps."""
+    members = list_members(path, depth=1) or list_members(path, depth=2)
+    return [member for member in members if "/" not in member.name]
+
+
+def find_source(name_or_path: str | os.PathLike[str] | None = None) -> Source:
+    """A name wins over a file of that name in the current folder: write ./NAME for the file."""
+    given = "bundled" if name_or_path is None else name_or_path
+    if not isinstance(given, str | os.PathLike) or given == "":
+        raise MftuiError(f"A data set is given by its name or its path, not by {given!r}")
+    if isinstance(given, str) and (source := _named_source(given.lower())):
+        return source
+    path = Path(os.path.abspath(os.path.expanduser(given)))  # noqa: PTH100, PTH111
+    if os.path.exists(path):  # noqa: PTH110 (unlike Path's, these raise nothing on odd input)
+        return Source(plain(path.name if path.is_dir() else path.stem), path)
+    if given in EDITIONS:
+        raise MftuiError(f"{given} is not downloaded yet: run `mftui data get {given}`")
+    raise MftuiError(f"No data set or file is called {plain(str(given))}: see `mftui data list`")
+
+
+def _named_source(name: str) -> Source | None:
+    if name in BUNDLED:
+        package = Path(__file__).parents[1]
+        # In a wheel the folder is inside the package; in a checkout, beside it.
+        home = package if (package / "datasets").is_dir() else package.parent
+        return Source(name, home / "datasets" / BUNDLED[name][0])
+    if not NAME.fullmatch(name):
+        return None
+    if link_path(name).is_file():
+        return _follow(name)
+    return Source(name, download_path(name)) if download_path(name).is_file() else None
+
+
+def link_path(name: str) -> Path:
+    """The note that says where an added data set lies."""
+    return find_paths().datasets / f"{name}.json"
+
+
+def download_path(name: str) -> Path:
+    return find_paths().datasets / f"{name}.zip"
+
+
+def _follow(name: str) -> Source:
+    try:
+        link = json.loads(link_path(name).read_bytes())
+        return Source(name, Path(link["path"]), link["movies"] and Path(link["movies"]))
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise MftuiError(f"{link_path(name)} is damaged: remove {name} and add it again") from error
+
+
+def read_catalog(source: Source) -> Catalog:
+    files = source.files()
+    manifest = read_manifest(files.get("manifest"))
+    movies = (
+        read_movies(files["movies"]) if "movies" in files else movies_of_ratings(files["ratings"])
+    )
+    if "links" in files:
+        movies = with_links(movies, files["links"])
+    n_movies = len(movies)
+    rows = movies.select("title", "year", "genres").with_row_index("row")
+    twins = rows.select(pl.first("row").over(pl.col("title").str.to_lowercase(), "year"))
+    genres = rows.filter(pl.col("genres").list.len() > 0).explode("genres")
+    genres = genres.select("row", label="genres", weight=1.0)
+    groups = {
+        "genres": features.label_features(genres, n_movies, features.MOST_GENRES),
+        "year": features.year_features(movies["year"]),
+    }
+    catalog = Catalog(
+        source.name,
+        movies,
+        features.gather(groups),
+        twins.to_series().to_numpy().astype(np.int32),
+        manifest.stars,
+        manifest.defaults,
+    )
+    tags = read_tags(files.get("tags"), catalog)
+    groups["tags"] = features.label_features(
+        tags, n_movies, features.MOST_TAGS, features.FEWEST_TAGGED
+    )
+    if "genome" in files and "genome tags" in files:
+        groups["genome"] = read_genome(files["genome"], files["genome tags"], catalog)
+    extras = [c for c in movies if c.name not in STANDARD and c.dtype == pl.Float64]
+    groups["extra"] = features.extra_features(extras, n_movies)
+    by_row = tags.group_by(pl.col("row").cast(pl.UInt32)).agg(tags="label")
+    movies = movies.with_row_index(" row").update(by_row, left_on=" row", right_on="row")
+    return replace(catalog, movies=movies.drop(" row").rechunk(), features=features.gather(groups))
+
+
+def read_ratings(
+    source: Source, catalog: Catalog, tick: Callable[[], None] = lambda: None
+) -> pl.DataFrame:
+    """user_id, movie_id and rating, in stars. `tick` is called often, and may raise to stop."""
+    files = source.files()
+    return read_stars(files["ratings"], catalog, read_manifest(files.get("manifest")), tick)

@@ -1,0 +1,235 @@
+"""Delimited text as people save it: any separator, a title above the header, empty rows."""
+
+import codecs
+import csv
+import io
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO
+
+import polars as pl
+from charset_normalizer import from_bytes
+
+from mftui.errors import MftuiError
+from mftui.text import plain
+
+IsHeader = Callable[[list[str]], bool]
+# Given the first row of a table that has no header, its columns' names; None if it is no such row.
+NameColumns = Callable[[list[str]], Sequence[str] | None]
+
+SEPARATORS = ("\t", ",", ";", "|", "::")
+HEADER_WITHIN = 200  # lines
+MOST_COLUMNS = 2_000
+LONGEST_LINE = 1_000_000  # bytes
+_BLOCK = 4_000_000  # bytes: a large file is never in memory whole
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    frame: pl.DataFrame  # cells are trimmed, and empty ones are null
+    lines: pl.Series  # where each row starts in the file, from 1
+    cut_short: bool = False  # the file ends in its last row, with no line break
+    unit: str = "line"
+
+    def error(self, row: int, problem: str) -> MftuiError:
+        return MftuiError(f"{self.name}, {self.unit} {self.lines[row]}: {problem}")
+
+
+class NoHeader(MftuiError):
+    """No line of the file is the header that was looked for."""
+
+
+def read_table(
+    raw: bytes, name: str, is_header: IsHeader, name_columns: NameColumns | None = None
+) -> Table:
+    """The table under the first line that `is_header` accepts, with every cell as text."""
+    return join_tables(list(read_blocks(io.BytesIO(raw), name, is_header, name_columns)))
+
+
+def join_tables(blocks: Sequence[Table]) -> Table:
+    frame, lines = pl.concat(b.frame for b in blocks), pl.concat(b.lines for b in blocks)
+    return Table(blocks[0].name, frame, lines, blocks[-1].cut_short, blocks[0].unit)
+
+
+def read_blocks(
+    file: IO[bytes], name: str, is_header: IsHeader, name_columns: NameColumns | None = None
+) -> Iterator[Table]:
+    """As `read_table`, a few megabytes at a time."""
+    texts = _whole_rows(_decode(file, name), name)
+    text = next(texts, "")
+    top = text.split("\n", HEADER_WITHIN)
+    above, separator, header = _find_header(top[:HEADER_WITHIN], name, is_header, name_columns)
+    text, line = "\n".join(top[above:]), above + 1
+    while True:
+        breaks = text.count("\n")
+        yield _parse(text, breaks, line, name, separator, header)
+        line += breaks
+        if not (text := next(texts, "")):
+            return
+
+
+def column_names(header: Sequence[str]) -> list[str]:
+    """Lower case and single spaces; a name that is missing or repeated gains its position."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, 1):
+        name = plain(cell).lower()
+        while not name or name in names:
+            name = f"{name or 'unnamed'} {position}"
+        names[name] = None
+    return list(names)
+
+
+def parse_numbers(cells: pl.Series) -> pl.Series:
+    """Floats, written with a decimal point or comma; null for anything else."""
+    numbers = cells.cast(pl.Float64, strict=False)
+    if cells.dtype == pl.String and numbers.null_count() > cells.null_count():
+        cells = cells.str.strip_chars().str.replace_many([",", "−"], [".", "-"])
+        numbers = cells.cast(pl.Float64, strict=False)
+    finite = numbers.is_finite()
+    return numbers if finite.all() else numbers.set(~finite.fill_null(False), None)
+
+
+def quoted(cell: object) -> str:
+    """A cell, fit to stand in a message."""
+    text = plain(str(cell))
+    return f"'{text[:40]}…'" if len(text) > 40 else f"'{text}'"
+
+
+def _decode(file: IO[bytes], name: str) -> Iterator[str]:
+    decoder = None
+    while block := file.read(_BLOCK):
+        block += file.readline(LONGEST_LINE)
+        if block.endswith(b"\0\n"):  # UTF-16: half of the line break is still to come
+            block += file.read(len(block) % 2)
+        if decoder is None and not block.isascii():
+            best = from_bytes(block, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
+            if best is None:
+                break
+            decoder = codecs.getincrementaldecoder(best.encoding)(errors="replace")
+        text = decoder.decode(block).lstrip("\ufeff") if decoder else block.decode()
+        if "\0" in text[:100]:
+            break
+        yield text
+    else:
+        return
+    raise MftuiError(f"{name} is not text in a known encoding: save it as CSV in UTF-8")
+
+
+def _whole_rows(texts: Iterator[str], name: str) -> Iterator[str]:
+    """Cut again, at line breaks that are outside quotes."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    held = ""
+    for text in texts:
+        if held.endswith("\n") and ('"' not in held or held.count('"') % 2 == 0):
+            yield held
+            held = ""
+        elif len(held) > 4 * _BLOCK:  # a stray quote, or lines that end in CR alone
+            rows, line_break, held = held.rpartition("\n")
+            yield rows + line_break
+        held += newlines.decode(text)
+        if len(held) - held.rfind("\n") > LONGEST_LINE:
+            raise MftuiError(f"{name} has a line of over {LONGEST_LINE:,} characters")
+    yield held + newlines.decode("", final=True)
+
+
+def _find_header(
+    lines: list[str], name: str, is_header: IsHeader, name_columns: NameColumns | None
+) -> tuple[int, str, Sequence[str]]:
+    """The number of lines above the first row, the separator, and the header's cells."""
+    for at, line in enumerate(lines):
+        splits = sorted(((s, _cells(line, s)) for s in SEPARATORS), key=lambda way: -len(way[1]))
+        for separator, cells in splits:
+            if not any(cells) or len(cells) > MOST_COLUMNS:
+                continue
+            if is_header([plain(cell).lower() for cell in cells]):
+                return at + 1, separator, cells
+            if name_columns and (names := name_columns(cells)):
+                return at, separator, names
+        if sum(map(bool, splits[0][1])) > 2:
+            name_columns = None  # this may be a header in unknown words, and in any order
+    if first := next((line for line in lines if line.strip()), None):
+        raise NoHeader(f"{name} has no header with the columns needed: it starts {quoted(first)}")
+    raise NoHeader(f"{name} is empty")
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        cells = next(_reader([line], separator), [])
+    except csv.Error:
+        cells = line.split(separator)
+    return [cell.strip() for cell in cells]
+
+
+def _reader(lines: Iterator[str] | list[str], separator: str) -> Iterator[list[str]]:
+    if separator == "::":  # MovieLens's .dat files, which quote nothing
+        return (line.split(separator) for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+
+def _parse(
+    text: str, breaks: int, line: int, name: str, separator: str, header: Sequence[str]
+) -> Table:
+    schema = dict.fromkeys(column_names(header), pl.String)
+    unfinished = not text.endswith("\n") and bool(text)
+    frame = _parse_regular(text, separator, schema)
+    if frame is not None and len(frame) == breaks + unfinished:
+        lines = pl.int_range(line, line + len(frame), eager=True)
+    else:
+        rows = dict(_parse_irregular(text, line, name, separator, len(header)))
+        frame = pl.DataFrame(list(rows.values()), schema, orient="row")
+        lines = pl.Series(list(rows), dtype=pl.Int64)
+    if not text.isascii() or any(mark in text for mark in ' "\t'):
+        frame = frame.select(pl.all().str.strip_chars().replace("", None))
+    # Files that were joined end to end have the header again.
+    is_repeat = pl.all_horizontal(pl.nth(at).eq_missing(c or None) for at, c in enumerate(header))
+    keep = frame.select(~(pl.all_horizontal(pl.all().is_null()) | is_repeat)).to_series()
+    cut_short = unfinished and len(keep) > 0 and keep[-1]
+    return Table(name, frame.filter(keep), lines.filter(keep), cut_short)
+
+
+def _parse_regular(
+    text: str, separator: str, schema: dict[str, type[pl.String]]
+) -> pl.DataFrame | None:
+    """The fast way, for text in which every line is one well-formed row."""
+    quote = '"' if '"' in text and separator != "::" else None
+    if quote and f'{separator} "' in text:
+        return None
+    if separator == "::":
+        text, separator = text.replace("::", "\x1f"), "\x1f"
+    try:
+        return pl.read_csv(
+            text.encode(), has_header=False, separator=separator, quote_char=quote, schema=schema
+        )
+    except pl.exceptions.PolarsError:
+        return None
+
+
+def _parse_irregular(
+    text: str, first_line: int, name: str, separator: str, width: int
+) -> Iterator[tuple[int, list[str | None]]]:
+    lines = text.split("\n")
+    at = 0
+
+    def remaining() -> Iterator[str]:
+        nonlocal at
+        while at < len(lines):
+            at += 1
+            yield lines[at - 1] + "\n"
+
+    while at < len(lines):
+        start = at
+        try:
+            cells = next(_reader(remaining(), separator))
+        except csv.Error:  # quotes that are part of the text, as in `"Crocodile" Dundee`
+            cells, at = lines[start].split(separator), start + 1
+            if len(cells) != width or lines[start].count('"') % 2:
+                problem = "a quote is not closed, or a cell is too long"
+                raise MftuiError(f"{name}, line {first_line + start}: {problem}") from None
+        if any(cell.strip() for cell in cells[width:]):
+            raise MftuiError(
+                f"{name}, line {first_line + start}: {len(cells)} cells, where the table has "
+                f"{width} columns. A cell that holds {separator!r} needs quotes around it"
+            )
+        row = [cell.strip() or None for cell in cells[:width]]
+        yield first_line + start, row + [None] * (width - len(row))

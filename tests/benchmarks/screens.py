@@ -1,0 +1,136 @@
+"""How soon the app answers, measured from outside on a real pty.
+
+python -m tests.benchmarks.screens [DATA_FOLDER]
+"""
+
+import itertools
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.terminal import Terminal
+
+SEARCHES = ["the godfater", "amelie", "star wars", "se7en", "lord of the rings"]
+SIZES = [(80, 24), (200, 50)]
+
+
+def report(what, seconds):
+    if not isinstance(seconds, list):
+        print(f"{what}: {seconds:.2f} s", flush=True)
+    elif len(seconds) > 1:
+        median, tail = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
+        print(
+            f"{what}: median {median * 1000:.0f} ms, 95% {tail * 1000:.0f} ms ({len(seconds)} keys)",
+            flush=True,
+        )
+
+
+def answer(terminal, key, shows):
+    """From a key to the last byte of the frame that shows its effect."""
+    terminal.pause(0.06)
+    sent = time.perf_counter()
+    terminal.send(key)
+    return terminal.wait(shows) - sent
+
+
+def rate(terminal, counter, rng):
+    """The count of ratings is drawn in the same frame as the new list."""
+    terminal.send("j" if next(counter) % 8 else "g")
+    terminal.pause(0.05)
+    rated = int(terminal.text.split(" rated")[0].split()[-1].replace(",", ""))
+    return answer(terminal, str(rng.randint(1, 5)), f" {rated + 1:,} rated")
+
+
+def search(terminal):
+    """The box and the results are drawn in one frame, or the results first."""
+    times = []
+    for text in SEARCHES:
+        terminal.send("/")
+        terminal.wait("Search by title")
+        for n, key in enumerate(text, 1):
+            if key == " ":
+                terminal.send(key)
+            else:
+                times.append(
+                    answer(
+                        terminal,
+                        key,
+                        lambda s, n=n, text=text: f"/ {text[:n]} " in s and " found" in s,
+                    )
+                )
+        terminal.send("\x1b")
+        terminal.wait("Search by title")
+    terminal.send("f")
+    terminal.wait("Match")
+    return times
+
+
+def peak_gigabytes(terminal):
+    status = Path(f"/proc/{terminal.process.pid}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e9
+
+
+def is_trained(text):
+    return "rated · hybrid" in text
+
+
+def launch(terminal, which):
+    report(f"{which} launch, first frame", terminal.wait("For you") - terminal.started)
+    report(f"{which} launch, a list to rate", terminal.wait("▸") - terminal.started)
+    report(f"{which} launch, predictions", terminal.wait("likely ", 600) - terminal.started)
+
+
+def quit_(terminal, when):
+    sent = time.perf_counter()
+    terminal.send("q")
+    assert terminal.exit_code() == 0
+    report(f"quitting {when}", time.perf_counter() - sent)
+
+
+def main(home, options):
+    rng, counter = random.Random(0), itertools.count()
+    for flag in ("--help", "--version"):
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-m", "mftui", flag], capture_output=True, check=True)
+        report(flag, time.perf_counter() - start)
+    with Terminal(home, *options) as terminal:
+        launch(terminal, "first")
+        during = []
+        while not is_trained(terminal.text) and len(during) < 100:
+            during.append(rate(terminal, counter, rng))
+        report("key to list, while training", during)
+        if not is_trained(terminal.text):
+            report("search, while training", search(terminal))
+        report("first launch, fully trained", terminal.wait(is_trained, 3600) - terminal.started)
+        if sys.platform == "linux":
+            print(f"peak memory: {peak_gigabytes(terminal):.2f} GB")
+        quit_(terminal, "at rest")
+    for size in SIZES:
+        with Terminal(home, *options, size=size) as terminal:
+            launch(terminal, "later")
+            terminal.pause(2)
+            report(f"key to list at {size}", [rate(terminal, counter, rng) for _ in range(100)])
+            report(f"search at {size}", search(terminal))
+            if size == SIZES[0]:
+                terminal.send("tjlf")
+                terminal.wait("Training hybrid")
+                during = [rate(terminal, counter, rng) for _ in range(40)]
+                report("key to list, while retraining", during)
+                terminal.send("t\x1b")
+                terminal.pause(0.5)
+                terminal.send("R")
+                terminal.pause(0.5)
+            else:
+                terminal.send("m")
+                terminal.wait("Training latent")
+                terminal.pause(1)
+                quit_(terminal, "while training")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder), ["--data", sys.argv[1]] if sys.argv[1:] else [])

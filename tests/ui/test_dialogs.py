@@ -1,0 +1,166 @@
+"""Profiles, steering, import and export, data sets, themes and keys."""
+
+import re
+import shutil
+
+import pytest
+
+from mftui.errors import MftuiError
+from mftui.paths import find_paths
+from mftui.ui.keys import read_keymap
+
+
+async def test_profiles_are_made_switched_renamed_and_deleted(launch, saved):
+    async with launch() as person:
+        await person.type("/fargo\n5pnkids\n/aladdin\n4")
+        assert saved("default") == {"Fargo": 5} and saved("kids") == {"Aladdin": 4}
+        await person.type("prdefault\n")
+        assert "already" in person.text
+        await person.type("-2\n")
+        await person.press("escape")
+    async with launch() as person:
+        assert "default-2 · 1 rated" in person.text
+        await person.type("pd\n")
+        assert "all of its ratings" in person.text and saved("default-2")
+        await person.press("y", "escape")
+        assert "default · 1 rated" in person.text and saved("default-2") == {}
+
+
+async def test_steering_filters_the_list_until_it_is_lifted(launch):
+    async with launch() as person:
+        plain = person.titles
+        await person.type("djj\nsoon\n")
+        assert "not a range of years" in person.text
+        await person.press("ctrl+u")
+        await person.type("1980s\njjjljh")
+        await person.press("escape")
+        assert "Action · no Adventure · 1980–1989" in person.text
+        main = person.app.main
+        cards = [main.listing.card(item) for item in main.view.list.items]
+        assert cards and all(
+            1980 <= c.year <= 1989 and "Action" in c.genres and "Adventure" not in c.genres
+            for c in cards
+        )
+        await person.press("escape")
+        assert person.titles == plain
+
+
+async def test_movie_night_shows_each_persons_stars(launch):
+    async with launch() as person:
+        await person.press("n")
+        assert "two profiles" in person.text
+        await person.type("/pulp\n5pnkids\n/toy story\n5n\n")
+        await person.press("escape")
+        assert re.search(r"kids +default", person.text)
+        assert re.search(r"\d\.\d +\d\.\d", person.cursor_line)
+        assert not {"Pulp Fiction", "Toy Story"} & set(person.titles)
+
+
+async def test_an_import_is_previewed_matched_by_hand_and_undone(launch, saved, tmp_path):
+    export = tmp_path / "ratings.csv"
+    export.write_text(
+        "Date,Name,Year,Letterboxd URI,Rating\n"
+        "1/2/2024,Fargo,1996,x,4.5\n3/4/2024,Der Pate,1972,x,5\n"
+    )
+    async with launch() as person:
+        await person.type(f"i{export}\n")
+        await person.see("choose")
+        await person.see(lambda: "Import ratings" not in person.text and "▸" in person.text)
+        await person.press("enter")
+        await person.see("newer one")
+        assert saved() == {}
+        await person.press("enter")
+        await person.see("Der Pate  unmatched")
+        assert saved() == {"Fargo": 4.5, "Der Pate": 5}
+        await person.click("Der Pate")
+        await person.type("cgodfather\n")
+        assert sorted(person.titles) == ["Fargo", "The Godfather"]
+        await person.type("uu")
+        assert saved() == {}
+
+
+async def test_a_bad_import_names_the_cause(launch, tmp_path):
+    (tmp_path / "notes.csv").write_text("nothing,of,use\n1,2,3\n")
+    async with launch() as person:
+        await person.type(f"i{tmp_path}/notes.csv\n")
+        await person.see("! ")
+        assert "notes.csv" in person.text
+
+
+async def test_a_film_that_no_catalog_has_is_added_by_hand(launch, saved):
+    async with launch() as person:
+        await person.type("/Past Lives\na (2023)\n4y+")
+        assert saved() == {"Past Lives": 4.5} and "2023" in person.cursor_line
+
+
+async def test_export_asks_before_it_overwrites(launch, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    target = tmp_path / "mftui-ratings.csv"
+    target.write_text("precious")
+    async with launch() as person:
+        await person.type("/fargo\n4e\n\n\n")
+        assert "Overwrite" in person.text
+        await person.press("escape")
+        assert target.read_text() == "precious"
+        await person.type("e\n\n\ny")
+        assert "Fargo,1996,4" in target.read_text()
+
+
+async def test_a_data_set_is_added_remembered_and_survives_going_missing(
+    launch, small_set, tmp_path
+):
+    folder = shutil.copytree(small_set, tmp_path / "club")
+    async with launch("tiny-romance") as person:
+        await person.type(f"Da{folder}/\n")
+        await person.see("Using club")
+        await person.type("/fargo\n4")
+    async with launch(None) as person:
+        assert "club · default · 1 rated" in person.text
+    shutil.rmtree(folder)
+    async with launch(None, wait=False) as person:
+        await person.see("bundled data set instead")
+        await person.type("y")
+        assert "Fargo" in person.cursor_line and "unmatched" not in person.cursor_line
+
+
+async def test_a_download_shows_its_size_and_terms_first(launch):
+    async with launch() as person:
+        await person.press("D")
+        await person.click("ml-32m")
+        await person.press("enter")
+        assert "239 MB" in person.text and "commercial" in person.text
+
+
+async def test_the_theme_is_remembered(launch):
+    async with launch() as person:
+        await person.press("T")
+    async with launch() as person:
+        assert person.app.theme == "light"
+
+
+async def test_keys_are_remapped_and_the_file_is_left_alone(launch, saved, home):
+    home.mkdir()
+    text = '# mine\nundo = "z"\nrate_5 = ["u", "f5"]\n'
+    find_paths().config.write_text(text)
+    async with launch() as person:
+        await person.type("/fargo\nu")
+        assert saved() == {"Fargo": 5} and "z undoes" in person.text
+        await person.press("z", "5")
+        assert saved() == {}
+    assert find_paths().config.read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("undo = ", "line 1"),
+        ('redo = "z"', "no command is called 'redo'"),
+        ('undo = "hyper+z"', "is not a key"),
+        ('undo = "z"\nhide = "z"', "both undo and hide"),
+        ('undo = "ctrl+c"', "both quit and undo"),
+    ],
+)
+def test_a_bad_keys_file_names_the_cause(tmp_path, text, cause):
+    (tmp_path / "keys.toml").write_text(text + "\n")
+    with pytest.raises(MftuiError, match=cause):
+        read_keymap(tmp_path / "keys.toml")

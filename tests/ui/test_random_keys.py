@@ -1,0 +1,60 @@
+"""Seeded random use of every screen, with resizes and during training."""
+
+import os
+import random
+import re
+
+import pytest
+
+from mftui.recommender.recommender import open_recommender
+from mftui.ui.keys import Keymap
+
+SEEDS = int(os.environ.get("MFTUI_RANDOM_SEEDS", "2"))
+STEPS = 220
+SIZES = [(80, 24), (140, 40), (200, 50), (60, 18), (30, 8), (5, 3), (113, 20)]
+# These leave the app, start a browser, or lead to a download.
+LEFT_OUT = ("quit", "imdb", "tmdb", "data_sets")
+KEYS = [c.keys[0] for name, c in Keymap().commands.items() if c.keys and name not in LEFT_OUT]
+KEYS += [*"12345jjyytt]]]", *["escape"] * 7, *["enter"] * 4, "backspace", "é"]
+
+
+def stars_in(text):
+    return text.count("★") + text.count("½") / 2
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+async def test_nothing_crashes_and_the_journal_equals_the_screen(
+    launch, small_set, seed, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    rng, data, saves = random.Random(seed), (small_set, "tiny-romance")[seed % 2], 0
+    async with launch(data, cache=tmp_path / "cache", wait=False) as person:
+        app = person.app
+        for _ in range(STEPS):
+            if rng.random() < 0.04:
+                await person.pilot.resize_terminal(*rng.choice(SIZES))
+            key = rng.choice(KEYS)
+            if type(app.screen).__name__ in ("CommandPalette", "Picker") and key == "enter":
+                key = "escape"
+            on_main = app.screen is app.main and app.focused is None
+            item = (
+                app.main.view.last
+                if key in "+-" and app.main.view.page == "round"
+                else app.main.view.item
+            )
+            await person.press(key)
+            said = "".join(span.text for span in app.main.message)
+            if (
+                on_main
+                and key in "12345+-"
+                and (shown := re.match(r"Saved ([★½]+)", said))
+                and item is not None
+            ):
+                saves += 1
+                with open_recommender(app.main.stage.recommender.shelf.profile, str(data)) as fresh:
+                    entries = {e.film if e.row is None else e.row: e for e in fresh.shelf.entries()}
+                assert entries[item].stars == stars_in(shown[1])
+        shelf = app.main.stage.recommender.shelf
+        with open_recommender(shelf.profile, str(data)) as fresh:
+            assert set(fresh.shelf.entries()) == set(shelf.entries())
+        assert saves and app.is_running
