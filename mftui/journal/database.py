@@ -14,16 +14,17 @@ PATIENCE = 15  # seconds to wait for another process's write
 _SMALLEST_FILE = 512  # one page
 
 # Released formats never change. A new one gets the next number, a migration and a fixture.
+# SQLite's integrity check tries every CHECK, so a garbled value is never copied into a backup.
 _SCHEMA = (
     """CREATE TABLE profiles (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
-        name TEXT NOT NULL UNIQUE
+        name TEXT NOT NULL UNIQUE CHECK (typeof(name) = 'text')
     )""",
     """CREATE TABLE films (  -- a film as one source named it
         id INTEGER PRIMARY KEY,
         profile INTEGER NOT NULL REFERENCES profiles,
-        title TEXT NOT NULL,
-        year INTEGER,
+        title TEXT NOT NULL CHECK (typeof(title) = 'text'),
+        year INTEGER CHECK (typeof(year) IN ('integer', 'null')),
         imdb_id TEXT,
         tmdb_id INTEGER,
         movielens_id INTEGER,
@@ -42,10 +43,11 @@ _SCHEMA = (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         step INTEGER NOT NULL REFERENCES steps,
         film INTEGER NOT NULL REFERENCES films,
-        kind TEXT NOT NULL,  -- rated, seen, listed, hidden or matched
-        value REAL,  -- the stars, or 1 for a mark; NULL clears
-        day TEXT,  -- the person's calendar day; NULL if the source gave none
-        target INTEGER REFERENCES films  -- for matched: the film that this one is
+        kind TEXT NOT NULL CHECK (kind IN ('rated', 'seen', 'listed', 'hidden', 'matched')),
+        value REAL CHECK (value BETWEEN 0.5 AND 5),  -- the stars, or 1 for a mark; NULL clears
+        day TEXT CHECK (day IS date(day, '+0 days')),  -- the person's own; NULL if none was given
+        target INTEGER REFERENCES films,  -- the film that this one was matched to
+        CHECK ((kind = 'matched') = (target IS NOT NULL))
     )""",
     "CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     "CREATE INDEX steps_by_profile ON steps (profile, id)",
@@ -145,6 +147,8 @@ def check(db: sqlite3.Connection, path: Path) -> None:
     check_format(db, path)
     if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
         raise Damaged(path, "it fails SQLite's integrity check")
+    if db.execute("PRAGMA foreign_key_check").fetchone():
+        raise Damaged(path, "some of its rows are missing")
 
 
 def failure(error: Exception, path: Path, what: str) -> MftuiError:

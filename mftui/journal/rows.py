@@ -1,4 +1,4 @@
-"""Rows as CSV and JSON, always in UTF-8."""
+"""Rows as CSV and JSON: always in UTF-8, and safe for a terminal or a spreadsheet."""
 
 import csv
 import io
@@ -6,6 +6,8 @@ import json
 import re
 from collections.abc import Sequence
 from typing import Any
+
+from mftui.text import showable
 
 Row = dict[str, Any]
 
@@ -24,17 +26,21 @@ def from_text(cell: str) -> str:
 def to_csv(columns: Sequence[str], rows: Sequence[Row]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(as_text, columns))
+    writer.writerow(map(_cell, columns))
     writer.writerows([_cell(row[column]) for column in columns] for row in rows)
-    return text.getvalue().encode(errors="replace")
+    return text.getvalue().encode()
 
 
 def to_json(rows: Sequence[Row]) -> bytes:
-    lines = ",\n".join(json.dumps(row, ensure_ascii=False, default=str) for row in rows)
-    return (f"[\n{lines}\n]\n" if rows else "[]\n").encode(errors="replace")
+    lines = ",\n".join(map(_json, rows))
+    return (f"[\n{lines}\n]\n" if rows else "[]\n").encode()
+
+
+def _json(value: object) -> str:
+    return showable(json.dumps(value, ensure_ascii=False, default=str))
 
 
 def _cell(value: object) -> object:
     if isinstance(value, bool | list | dict):
-        return json.dumps(value, ensure_ascii=False)
-    return as_text(value) if isinstance(value, str) else value
+        return _json(value)
+    return as_text(showable(value)) if isinstance(value, str) else value

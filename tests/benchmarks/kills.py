@@ -20,7 +20,6 @@ if __name__ == "__main__":
     lost, partial = sum(o.lost for o in outcomes), sum(o.partial for o in imports)
     print(f"{times} kills: {sum(o.shown for o in outcomes)} ratings shown as saved, {lost} lost")
     whole = sum(o.imported > 0 for o in imports) - partial
-    print(
-        f"{len(imports)} imports: {whole} whole, {len(imports) - whole - partial} absent, {partial} in part"
-    )
+    absent = len(imports) - whole - partial
+    print(f"{len(imports)} imports: {whole} whole, {absent} absent, {partial} in part")
     sys.exit(bool(lost or partial))

@@ -23,10 +23,8 @@ def report(what, seconds):
         print(f"{what}: {seconds:.2f} s", flush=True)
     elif len(seconds) > 1:
         median, tail = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
-        print(
-            f"{what}: median {median * 1000:.0f} ms, 95% {tail * 1000:.0f} ms ({len(seconds)} keys)",
-            flush=True,
-        )
+        times = f"median {median * 1000:.0f} ms, 95% {tail * 1000:.0f} ms"
+        print(f"{what}: {times} ({len(seconds)} keys)", flush=True)
 
 
 def answer(terminal, key, shows):

@@ -9,7 +9,7 @@ from mftui.errors import MftuiError
 from mftui.journal.export import COLUMNS, export
 from mftui.journal.values import HALF_STARS
 from mftui.text import showable
-from tests.journal.test_importing import DIARY, IMDB, LETTERBOXD_EXPORT, trakt, zipped
+from tests.journal.exports import DIARY, IMDB, LETTERBOXD_EXPORT, trakt, zipped
 
 fuzz = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)
 

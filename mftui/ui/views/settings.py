@@ -16,7 +16,7 @@ from mftui.ui.views.base import View
 from mftui.ui.widgets.chrome import Hint
 from mftui.ui.widgets.curves import Curves
 from mftui.ui.widgets.form import Field, Form
-from mftui.ui.widgets.ink import Line, Span, quiet, wrapped
+from mftui.ui.widgets.ink import Line, quiet, wrapped
 from mftui.ui.widgets.runs import Runs
 from mftui.ui.widgets.sheet import Sheet
 from mftui.ui.widgets.table import Table
