@@ -5,6 +5,8 @@ from dataclasses import asdict
 
 from mftui.cli.output import can_ask, confirm, note, progress, say, show_rows
 from mftui.data import library
+from mftui.data.download import download
+from mftui.data.editions import EDITIONS
 from mftui.data.sources import find_source
 from mftui.errors import MftuiError
 from mftui.journal.journal import Journal
@@ -24,20 +26,20 @@ def show(args: Namespace) -> None:
 
 
 def get(args: Namespace) -> None:
-    if not (edition := library.EDITIONS.get(args.name)):
-        known = ", ".join(library.EDITIONS)
+    if not (edition := EDITIONS.get(args.name)):
+        known = ", ".join(EDITIONS)
         raise MftuiError(f"there is no edition '{args.name}' to download; there are: {known}")
     note(f"{args.name}, {edition.megabytes:g} MB: {edition.description}")
     note(edition.terms)
     if can_ask() and not args.yes:
         confirm("Download it?", "")
     with progress(f"Downloading {args.name}") as advance:
-        library.download(args.name, lambda done, total: advance(done / max(total, done, 1)))
+        download(edition, advance)
     say(f"Downloaded {args.name}. To use it: mftui data use {args.name}")
 
 
 def add(args: Namespace) -> None:
-    name = library.add_dataset(args.path, args.name)
+    name = library.add_dataset(args.path, args.name, args.movies)
     say(f"Added {name}. To use it: mftui data use {name}")
 
 

@@ -18,7 +18,7 @@ _ALSO_KNOWN_AS = re.compile(r"^a\.?k\.?a\.?:? ", re.IGNORECASE)
 _LAST_ARTICLE = re.compile(
     r"(.+), (The|An?|L[aeo]|L[aeo]s|L'|El|Il|Gli|De[rnt]|Die|Das|Un[ae]?|Eine?|Het)", re.IGNORECASE
 )
-_FIRST_ARTICLE = re.compile(r"^(?:the|an?|l[aeo]s?|el|il|der|die|das) ")
+FIRST_ARTICLE = re.compile(r"^(?:the|an?|l[aeo]s?|el|il|der|die|das) ")
 # MovieLens's remarks, which are no part of any title.
 _NOT_A_NAME = re.compile(r"\d{4}|tv|v")
 
@@ -37,8 +37,8 @@ _NUMERALS = {
     )
     for number, word in enumerate(words.split(), 1)
 }
-_SAME_WORDS = _NUMERALS | {"volume": "vol", "versus": "vs", "doctor": "dr", "mister": "mr"}
-_OPTIONAL_WORDS = {"the", "and", "part", "pt"}
+SAME_WORDS = _NUMERALS | {"volume": "vol", "versus": "vs", "doctor": "dr", "mister": "mr"}
+OPTIONAL_WORDS = {"the", "and", "part", "pt"}
 
 
 def split_title(raw: str) -> tuple[str, int | None, list[str]]:
@@ -94,10 +94,10 @@ def fold(title: str) -> str:
 
 
 def without_article(folded: str) -> str:
-    return _FIRST_ARTICLE.sub("", folded)
+    return FIRST_ARTICLE.sub("", folded)
 
 
 def loosen(folded: str) -> str:
     """A folded title without what writers differ on: articles, spaces, how numbers are spelt."""
     words = without_article(folded).split()
-    return "".join([_SAME_WORDS.get(w, w) for w in words if w not in _OPTIONAL_WORDS] or words)
+    return "".join([SAME_WORDS.get(w, w) for w in words if w not in OPTIONAL_WORDS] or words)

@@ -1,6 +1,8 @@
 """Data sets: using, downloading, adding and removing them."""
 
 from mftui.data import library
+from mftui.data.download import download
+from mftui.data.editions import EDITIONS
 from mftui.ui.backstage import Backstage
 from mftui.ui.dialogs.basic import Confirm, Menu
 from mftui.ui.dialogs.picker import Picker
@@ -48,11 +50,11 @@ async def manage(stage: Backstage) -> None:
 
 
 async def _download(stage: Backstage, name: str) -> bool:
-    edition = library.EDITIONS[name]
+    edition = EDITIONS[name]
     text = f"{edition.description}. The download is {edition.megabytes} MB.\n\n{edition.terms}"
 
     def work(job: Job) -> bool:
-        library.download(name, lambda done, total: job.advance(done / max(total, done, 1)))
+        download(edition, job.advance)
         return True
 
     agreed = await stage.app.push_screen_wait(Confirm(f"Get {name}", text, "download"))

@@ -1,0 +1,96 @@
+"""The data sets that have a name: bundled, added, downloaded, or there to be downloaded."""
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from mftui.data.editions import EDITIONS
+from mftui.data.sources import (
+    BUNDLED,
+    NAME,
+    Source,
+    download_path,
+    find_source,
+    link_path,
+    read_catalog,
+    read_ratings,
+)
+from mftui.errors import MftuiError
+from mftui.files import replacing
+from mftui.paths import find_paths
+from mftui.text import plain
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    status: Literal["bundled", "added", "downloaded", "available"]
+    description: str
+    megabytes: int | None = None  # of the download
+
+
+def list_datasets() -> list[Listing]:
+    bundled = [Listing(name, "bundled", about) for name, (_, about) in BUNDLED.items()]
+    names = sorted(path.stem for path in find_paths().datasets.glob("*.json"))
+    added = [Listing(name, "added", _whereabouts(name)) for name in names if NAME.fullmatch(name)]
+    editions = [
+        Listing(
+            name,
+            "downloaded" if download_path(name).is_file() else "available",
+            edition.description,
+            edition.megabytes,
+        )
+        for name, edition in EDITIONS.items()
+        if name not in names
+    ]
+    return bundled + added + editions
+
+
+def _whereabouts(name: str) -> str:
+    try:
+        path = find_source(name).path
+    except MftuiError as error:
+        return str(error)
+    return plain(str(path)) + ("" if path.exists() else " (missing)")
+
+
+def add_dataset(
+    path: str | os.PathLike[str], name: str | None = None, movies: Path | None = None
+) -> str:
+    """Check it whole, then note where it lies. It is not copied, so that it can grow."""
+    found = find_source(Path(path))
+    name = re.sub(r"[^\w.-]+", "-", found.name).strip("-.")[:60] if name is None else name
+    name = name.lower()
+    if not NAME.fullmatch(name):
+        raise MftuiError(
+            f"'{plain(name)}' cannot name a data set: use up to 60 letters, digits, dots and dashes"
+        )
+    source = Source(name, found.path, movies and movies.expanduser().absolute())
+    is_taken = name in BUNDLED or link_path(name).exists() or download_path(name).exists()
+    if is_taken and find_source(name).path != source.path:
+        raise MftuiError(f"There is already a data set called {name}: remove it, or give a --name")
+    read_ratings(source, read_catalog(source))
+    link = {"path": str(source.path), "movies": source.movies and str(source.movies)}
+    try:
+        with replacing(link_path(name)) as scratch:
+            scratch.write_text(json.dumps(link))
+    except OSError as error:
+        raise MftuiError(f"{name} was not added: {error.strerror}") from error
+    return name
+
+
+def remove_dataset(name: str) -> None:
+    """Delete a download, or forget an added data set. A person's own files are never touched."""
+    name = name.lower()
+    if name in BUNDLED:
+        raise MftuiError(f"{name} is part of mftui, and cannot be removed")
+    ours = [link_path(name), download_path(name)] if NAME.fullmatch(name) else []
+    if not (ours := [path for path in ours if path.is_file()]):
+        raise MftuiError(f"No data set called {plain(name)} has been added or downloaded")
+    try:
+        ours[0].unlink()
+    except OSError as error:
+        raise MftuiError(f"{name} was not removed: {error.strerror}") from error
