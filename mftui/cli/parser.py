@@ -178,6 +178,7 @@ def _add_data(commands: Any) -> None:
     add = _command(actions, "add", "datasets:add", "add a data set from a zip, folder or file")
     add.add_argument("path", metavar="PATH", type=Path)
     add.add_argument("--name", help="default: that of the file")
+    add.add_argument("--movies", metavar="FILE", type=Path, help="default: movies.csv beside it")
     use = _command(actions, "use", "datasets:use", "use a data set from now on")
     use.add_argument("name", metavar="NAME")
     remove = _command(actions, "remove", "datasets:remove", "remove one; your own files stay")

@@ -63,7 +63,7 @@ class Catalog:
     def names(self) -> pl.DataFrame:
         """Every title and alias, folded: row, name, is_alias."""
         movies = self.movies.select("title", "aliases").with_row_index("row")
-        aliases = movies.filter(pl.col("aliases").list.len() > 0).explode("aliases")
+        aliases = movies.explode("aliases", empty_as_null=False)
         names = pl.concat(
             [
                 movies.select("row", name="title", is_alias=False),

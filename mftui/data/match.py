@@ -17,8 +17,12 @@ from mftui.data.titles import fold, loosen, split_title, without_article
 from mftui.film import Film
 
 DOMINANT = 10  # times the ratings of its namesakes: the film that a title without a year means
-_SUBTITLE = re.compile(r": | [-–—] |, or:? |; or,? ")
-_RESPELT = 92  # of 100: about one letter in thirteen
+_SUBTITLE = re.compile(r": | [-–—] ")
+# A catalog also writes "Monty Python's The Meaning of Life" and "Birdman or (The ...)".
+_PART = re.compile(rf"{_SUBTITLE.pattern}|[,;] or[,:]? | or (?=The )|(?<=\w\w\w['’]s) (?=The )")
+_INSTALMENT = re.compile(r"\b(episode|part|chapter|vol|volume|season)\b|\d", re.IGNORECASE)
+_RESPELT = 90  # of 100: about one letter in ten
+_SLOW_RELEASES = 1990  # before this, a film could take years to reach other countries
 
 
 @dataclass(frozen=True)
@@ -83,12 +87,23 @@ class Matcher:
             return
         exact = [row for row in named if self._years[row] == year]
         yield [row for row in exact if fold(self._titles[row]) == fold(title)] or exact
-        # Festival and release dates often lie in different years.
-        yield [row for row in named if self._years[row] in (year - 1, year + 1)]
+        # Festival and release dates often lie in different years. "Ruins" is not "The Ruins".
+        worded = [row for row in named if self._has_its_article(row, title)]
+        yield [row for row in worded if self._is_within(row, year, 1)]
         yield [row for row in named if self._years[row] is None and len(named) == 1]
         yield [r for alias in aliases for r in self._called(alias) if self._years[r] == year]
         yield self._by_part(title, year)
         yield self._respelt(title, year)
+        if year < _SLOW_RELEASES and len(named) == 1 and " " in without_article(fold(title)):
+            yield [row for row in worded if self._is_within(row, year, 3)]
+
+    def _is_within(self, row: int, year: int, most: int) -> bool:
+        return (listed := self._years[row]) is not None and abs(listed - year) <= most
+
+    def _has_its_article(self, row: int, title: str) -> bool:
+        """Only a title of one word needs it."""
+        names = [self._titles[row], *self.catalog.movies["aliases"][row]]
+        return " " in without_article(fold(title)) or fold(title) in map(fold, names)
 
     def _called(self, title: str) -> list[int]:
         return list(dict.fromkeys(self._by_key.get(loosen(fold(title)), ())))
@@ -96,8 +111,12 @@ class Matcher:
     def _by_part(self, title: str, year: int) -> list[int]:
         """Where only one side gives a subtitle, or the name of the series before it."""
         rows = set(self._by_key_of_part.get((loosen(fold(title)), year), ()))
-        if len(parts := _SUBTITLE.split(title)) > 1:
-            rows.update(r for part in parts for r in self._called(part) if self._years[r] == year)
+        if len(parts := _SUBTITLE.split(title)) == 2:
+            subtitled = self._by_key_of_part.get((loosen(fold(parts[1])), year), ())
+            rows.update(r for r in subtitled if fuzz.ratio(self._titles[r], title) >= _RESPELT)
+            # An instalment is not the whole serial.
+            wholes = parts[1:] if _INSTALMENT.search(parts[1]) else parts
+            rows.update(r for part in wholes for r in self._called(part) if self._years[r] == year)
         return list(rows) if len(rows) == 1 else []
 
     def _respelt(self, title: str, year: int) -> list[int]:
@@ -132,8 +151,8 @@ class Matcher:
         return len(counts) < 2 or counts[0] >= DOMINANT * max(counts[1], 1)
 
     def _best(self, rows: list[int]) -> Match:
-        first, *others = self._ranked(rows) or [None]
-        return Match(first, tuple(row for row in others if row is not None))
+        rows = self._ranked(rows)
+        return Match(rows[0] if rows else None, tuple(rows[1:]))
 
     def _ranked(self, rows: Iterable[int]) -> list[int]:
         return sorted(set(rows), key=lambda row: (-self.counts[row], row))
@@ -171,7 +190,7 @@ class Matcher:
     def _by_key_of_part(self) -> dict[tuple[str, int | None], list[int]]:
         rows = defaultdict(list)
         for row, title in enumerate(self._titles):
-            if len(parts := _SUBTITLE.split(title)) > 1:
+            if len(parts := _PART.split(title)) > 1:
                 for part in (parts[0], parts[-1]):
                     rows[loosen(fold(part)), self._years[row]].append(row)
         return dict(rows)

@@ -71,7 +71,8 @@ class Search:
         joined = bare.replace(" ", "")
         starts = index.joined.str.starts_with(joined).to_numpy()
         if len(joined) >= 4:
-            scores[(scores == 0) & index.joined.str.contains(joined, literal=True)] = _INSIDE
+            inside = index.joined.str.contains(joined, literal=True).to_numpy()
+            scores[inside & (scores == 0)] = _INSIDE
         scores[starts] = np.maximum(scores[starts], _BEGUN) + _STARTS
         scores[(index.joined == joined).to_numpy()] = _WHOLE + _STARTS + _IS_ALL
         return scores
@@ -113,7 +114,7 @@ class Search:
         names = self.catalog.names
         rows = names["row"].to_numpy()
         words = names.select(word=pl.col("name").str.split(" ")).with_row_index("holder")
-        words = words.explode("word").drop_nulls()
+        words = words.explode("word", empty_as_null=False)
         # "Twelve Monkeys" is listed under "12" too.
         same = words.filter(pl.col("word").is_in(list(SAME_WORDS)))
         words = pl.concat([words, same.with_columns(pl.col("word").replace(SAME_WORDS))])

@@ -161,7 +161,7 @@ def read_catalog(source: Source) -> Catalog:
     n_movies = len(movies)
     rows = movies.select("title", "year", "genres").with_row_index("row")
     twins = rows.select(pl.first("row").over(pl.col("title").str.to_lowercase(), "year"))
-    genres = rows.filter(pl.col("genres").list.len() > 0).explode("genres")
+    genres = rows.explode("genres", empty_as_null=False)
     genres = genres.select("row", label="genres", weight=1.0)
     groups = {
         "genres": features.label_features(genres, n_movies, features.MOST_GENRES),

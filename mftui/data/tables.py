@@ -103,7 +103,9 @@ def _decode(file: IO[bytes], name: str) -> Iterator[str]:
         if block.endswith(b"\0\n"):  # UTF-16: half of the line break is still to come
             block += file.read(len(block) % 2)
         if decoder is None and not block.isascii():
-            best = from_bytes(block, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
+            fitting = from_bytes(block, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9)
+            # Nearly any bytes fit cp1252, and the library's own choice can garble "33⅓".
+            best = min(fitting, key=lambda match: match.encoding == "cp1252", default=None)
             if best is None:
                 break
             decoder = codecs.getincrementaldecoder(best.encoding)(errors="replace")

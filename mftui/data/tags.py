@@ -28,7 +28,7 @@ _GENOME = Layout({"movie_id": MOVIE, "tag_id": "tagid", "relevance": "relevance 
 def read_tags(member: Member | None, catalog: Catalog) -> pl.DataFrame:
     """Each movie's most used tags, in order: row, label, and a weight that is 1 for the first."""
     in_table = catalog.movies.select(label="tags").with_row_index("row")
-    in_table = in_table.filter(pl.col("label").list.len() > 0).explode("label")
+    in_table = in_table.explode("label", empty_as_null=False)
     uses = [in_table.cast({"row": pl.Int32})]
     for block in read_member(member, _TAGS) if member else ():
         labels = plain_cells(block.frame["tag"].cast(pl.String)).str.to_lowercase()

@@ -14,9 +14,9 @@ _YEAR = re.compile(
 )
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _ALSO_KNOWN_AS = re.compile(r"^a\.?k\.?a\.?:? ", re.IGNORECASE)
-# "I", "O" and "As" are left out: "Withnail, I" is rarer than a title that ends in such a word.
 _LAST_ARTICLE = re.compile(
-    r"(.+), (The|An?|L[aeo]|L[aeo]s|L'|El|Il|Gli|De[rnt]|Die|Das|Un[ae]?|Eine?|Het)", re.IGNORECASE
+    r"(.+), (The|An?|L[aeo]|L[aeo]s|L'|El|Il|Gli|De[rnt]|Die|Das|Un[ae]?|Eine?|Het|I|[OA]s?)",
+    re.IGNORECASE,
 )
 FIRST_ARTICLE = re.compile(r"^(?:the|an?|l[aeo]s?|el|il|der|die|das) ")
 # MovieLens's remarks, which are no part of any title.
@@ -37,8 +37,9 @@ _NUMERALS = {
     )
     for number, word in enumerate(words.split(), 1)
 }
-SAME_WORDS = _NUMERALS | {"volume": "vol", "versus": "vs", "doctor": "dr", "mister": "mr"}
-OPTIONAL_WORDS = {"the", "and", "part", "pt"}
+SAME_WORDS = _NUMERALS | {"twentieth": "20th", "volume": "vol", "versus": "vs"}
+SAME_WORDS |= {"doctor": "dr", "mister": "mr", "monsieur": "mr", "saint": "st"}
+OPTIONAL_WORDS = {"the", "and", "plus", "part", "pt", "3d"}
 
 
 def split_title(raw: str) -> tuple[str, int | None, list[str]]:

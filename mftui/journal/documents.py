@@ -8,6 +8,7 @@ from mftui.data.tables import column_names
 from mftui.errors import MftuiError
 from mftui.journal import services
 from mftui.journal.records import NOT_A_FILM, Hints, Reading, Record
+from mftui.journal.rows import as_text
 from mftui.journal.tabular import read_rows
 
 DEEPEST = 32  # Trakt's goes 7 deep
@@ -86,4 +87,7 @@ def _read_trakt(file: str, wheres: list[str], items: list[dict[str, Any]], hints
 
 
 def _text(value: object) -> str | None:
-    return value if value is None or isinstance(value, str) else json.dumps(value)
+    """A value as a cell of CSV would hold it."""
+    if isinstance(value, str):
+        return as_text(value) if value.startswith("'") else value
+    return None if value is None else json.dumps(value)

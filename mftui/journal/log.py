@@ -12,6 +12,9 @@ Mark = Literal["seen", "listed", "hidden"]
 Kind = Literal["rated", "matched", Mark]
 MARKS: tuple[Mark, ...] = ("seen", "listed", "hidden")
 
+# For `Name.is_not`: where a file gives years, a film without one is still to come.
+ANY_DATED_FILM = "any film with a year"
+
 _NAME_COLUMNS = "title, year, imdb_id, tmdb_id, movielens_id, data_set, movie_id, is_not"
 
 

@@ -8,7 +8,7 @@ import polars as pl
 from mftui.data.dataset import Catalog
 from mftui.data.match import Match, Matcher
 from mftui.data.titles import fold
-from mftui.journal.log import Name
+from mftui.journal.log import ANY_DATED_FILM, Name
 
 # A row of the catalog or, for a film that it lacks, the first name that the film went by.
 Place = int | Name
@@ -56,7 +56,8 @@ class Places:
     def _is_ruled_out(self, name: Name, match: Match) -> bool:
         if name.is_not is None or match.row is None:
             return False
-        return name.is_not == str(self.catalog.film(match.row))
+        film = self.catalog.film(match.row)
+        return name.is_not == str(film) or (name.is_not == ANY_DATED_FILM and bool(film.year))
 
     def _picked(self, names: list[Name]) -> dict[Name, Match]:
         """The names whose id still stands for the same film. Any data set may reuse an id."""
@@ -89,6 +90,7 @@ class Strays:
 
     def __init__(self) -> None:
         self._first: dict[object, Name] = {}
+        self._names: dict[Name, list[Name]] = {}
 
     def place(self, name: Name) -> Name:
         film = name.film
@@ -97,10 +99,14 @@ class Strays:
         keys += [("tmdb", film.tmdb_id)] if film.tmdb_id else []
         keys += [("title", fold(film.title) or film.title, film.year)] if film.title else []
         known = (self._first[key] for key in keys if key in self._first)
-        place = next((first for first in known if not _are_apart(first, name)), name)
+        place = next((first for first in known if not self._is_apart(first, name)), name)
         for key in keys:
             self._first.setdefault(key, place)
+        self._names.setdefault(place, []).append(name)
         return place
+
+    def _is_apart(self, place: Name, name: Name) -> bool:
+        return any(_are_apart(other, name) for other in self._names[place])
 
 
 def _are_apart(one: Name, other: Name) -> bool:

@@ -13,7 +13,7 @@ from mftui.errors import MftuiError
 from mftui.film import Film
 from mftui.journal import services
 from mftui.journal.dates import find_order, parse_day
-from mftui.journal.log import MARKS, Name
+from mftui.journal.log import ANY_DATED_FILM, MARKS, Name
 from mftui.journal.places import catalog_name
 from mftui.journal.records import NO_RATING, Claim, Hints, Reading, Record
 from mftui.journal.rows import from_text
@@ -63,6 +63,7 @@ class _Reader:
             ((where, cell) for where, cells in rows for cell in _dates(header, cells)),
             ((where, cells[day]) for where, cells in self.rows for day in _DAYS if day in cells),
         )
+        self.gives_years = "year" in ours.values() and self.service != services.OURS
         self.rounded = 0
 
     def read(self) -> Reading:
@@ -115,7 +116,8 @@ class _Reader:
             return _parse_name(_json(cells["given_as"], dict))
         film, movie_id = self._film(cells), cells.get("movie_id")
         if movie_id is None:
-            return Name(check_film(film))
+            is_to_come = self.gives_years and film == Film(film.title)
+            return Name(check_film(film), is_not=ANY_DATED_FILM if is_to_come else None)
         if self.service == services.OURS:
             return _picked(film, from_text(cells.get("data_set", "")), from_text(movie_id))
         if self.service.name == services.MOVIELENS.name:

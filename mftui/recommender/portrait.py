@@ -64,7 +64,7 @@ def portrait(recommender: Recommender) -> Portrait | None:
         histogram=np.bincount(np.rint(given * 2).astype(int) - 1, minlength=10).tolist(),
         mean=float(given.mean()),
         generosity=rated.select(pl.col("gap").mean()).item(),
-        genres=_leanings(rated.explode("genres"), pl.col("genres")),
+        genres=_leanings(rated.explode("genres", empty_as_null=False), pl.col("genres")),
         decades=_leanings(rated, pl.format("{}s", pl.col("year") // 10 * 10)),
         disagreements=[Disagreement(*row) for row in widest["title", "mine", "crowd"].rows()],
     )

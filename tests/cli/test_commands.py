@@ -203,7 +203,7 @@ def test_export(run, rated, answer):
     again = ("export", "recommendations", "-n", 3, "-o", "mine.json")
     assert "--force" in run(*again).failure()
     answer("\ny\n")
-    assert "nothing was changed" in run(*again).failure()
+    assert "nothing was changed" in run(*again).err
     assert run(*again).code == 0
     assert len(json.loads(Path("mine.json").read_text())) == 3
 

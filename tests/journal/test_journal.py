@@ -81,6 +81,7 @@ def rated_journal():
 
 def execute(path, statement):
     with closing(sqlite3.connect(path)) as db, db:
+        db.execute("PRAGMA ignore_check_constraints = ON")
         db.execute(statement)
 
 
@@ -112,8 +113,8 @@ def test_a_damaged_journal_is_left_alone_and_its_backup_restores(home, harm):
 def test_a_garbled_event_is_damage_too(home):
     paths = rated_journal()
     execute(paths.journal, "UPDATE events SET day = 'never'")
-    with Journal(paths) as journal, pytest.raises(MftuiError, match="damaged"):
-        open_shelf(journal)
+    with pytest.raises(MftuiError, match="damaged"):
+        Journal(paths)
     backups.restore(paths, backups.choose_backup(paths))
     with Journal(paths) as journal:
         assert stars(open_shelf(journal)) == {6: 4}
