@@ -30,10 +30,10 @@ EDITIONS = {
     for name, megabytes, description, terms, md5 in (
         ("ml-32m", 239, "32 million ratings, films up to 2023", _SHAREABLE,
          "d472be332d4daa821edc399621853b57"),
-        ("ml-latest", 335, "The newest full edition, with the tag genome", _SHAREABLE, None),
-        ("ml-25m", 262, "25 million ratings, films up to 2019, the tag genome", _PRIVATE,
+        ("ml-latest", 335, "The newest full edition; it changes", _SHAREABLE, None),
+        ("ml-25m", 262, "25 million ratings, films up to 2019", _PRIVATE,
          "6b51fb2759a8657d3bfcbfc42b592ada"),
-        ("ml-20m", 199, "20 million ratings, films up to 2015, the tag genome", _PRIVATE,
+        ("ml-20m", 199, "20 million ratings, films up to 2015", _PRIVATE,
          "cd245b17a1ae2cc31bb14903e1204af3"),
         ("ml-10m", 63, "10 million ratings, films up to 2008", _PRIVATE,
          "ce571fd55effeba0271552578f2648bd"),

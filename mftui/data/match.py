@@ -50,7 +50,9 @@ class Matcher:
             return self._ranked(self._rows_by("imdb_id", [text])[text])
         title, year, _ = split_title(text)
         if year is None and (rows := self._called(title)):
-            return self._ranked(rows)
+            has_article = without_article(fold(title)) != fold(title)
+            worded = [row for row in rows if has_article and self._has_its_article(row, title)]
+            return self._ranked(worded or rows)
         if year is None and (dated := re.fullmatch(r"(.+?),? ((?:18|19|20)\d\d)", title)):
             title, year = dated[1], int(dated[2])
         rows = self._by_name(Film(title, year)) if year else []
@@ -59,7 +61,9 @@ class Matcher:
     def suggest(self, film: Film, limit: int) -> list[int]:
         """The movies most like it in name and year, for a person to choose from."""
         names, wanted = self.catalog.names, without_article(fold(film.title))
-        found = process.extract(wanted, self._spellings, limit=20 * limit, score_cutoff=70)
+        found = process.extract(
+            wanted, self._spellings, scorer=fuzz.token_set_ratio, limit=20 * limit, score_cutoff=65
+        )
         scores: dict[int, float] = {}
         for name, score, at in found:
             row = names["row"][at]

@@ -74,7 +74,8 @@ class Search:
             inside = index.joined.str.contains(joined, literal=True).to_numpy()
             scores[inside & (scores == 0)] = _INSIDE
         scores[starts] = np.maximum(scores[starts], _BEGUN) + _STARTS
-        scores[(index.joined == joined).to_numpy()] = _WHOLE + _STARTS + _IS_ALL
+        if bare == folded or len(bare) > 1:  # "the m" is on its way to something else than M
+            scores[(index.joined == joined).to_numpy()] = _WHOLE + _STARTS + _IS_ALL
         return scores
 
     def _fit(self, word: str, is_last: bool, typos: bool) -> Scores:

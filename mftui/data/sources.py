@@ -24,9 +24,9 @@ from mftui.paths import find_paths
 from mftui.text import plain
 
 BUNDLED = {  # name: folder, description
-    "bundled": ("ml-latest-small-2016", "MovieLens: 100,004 ratings, films up to 2016"),
-    "tiny-blanks": ("tiny-blanks", "For teaching: 3 users, 5 movies, blanks to fill in"),
-    "tiny-romance": ("tiny-romance", "For teaching: 4 users, 5 movies, romance and action"),
+    "bundled": ("ml-latest-small-2016", "100,004 ratings, films up to 2016"),
+    "tiny-blanks": ("tiny-blanks", "For teaching: blanks to fill in"),
+    "tiny-romance": ("tiny-romance", "For teaching: romance and action"),
 }
 NAME = re.compile(r"\w[\w.-]{0,59}")
 

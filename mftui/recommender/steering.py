@@ -67,7 +67,9 @@ class Steering:
 
 def names_in(catalog: Catalog, column: str) -> list[str]:
     """The catalog's genres or tags, in alphabetical order."""
-    return catalog.movies[column].explode(empty_as_null=False).drop_nulls().unique().sort().to_list()
+    return (
+        catalog.movies[column].explode(empty_as_null=False).drop_nulls().unique().sort().to_list()
+    )
 
 
 def spell(catalog: Catalog, column: str, names: Iterable[str]) -> tuple[str, ...]:

@@ -1,23 +1,22 @@
 """The app: its look, its signals, and the way from the first frame to the main screen."""
 
 import asyncio
+import os
 import signal
 import sys
-from collections.abc import Iterable
-from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from mftui.errors import MftuiError
 from mftui.recommender.preferences import Preferences
 from mftui.ui.jobs import Job
-from mftui.ui.keys import RESERVED, Keymap, show_key
+from mftui.ui.keys import RESERVED, Keymap
 from mftui.ui.screens.opening import Opening
 from mftui.ui.themes import THEMES
 from mftui.ui.typeahead import Typeahead
@@ -37,6 +36,7 @@ class Mftui(App[str]):
         "dialogs/dialogs.tcss",
     ]
     ALLOW_SELECT = False
+    ENABLE_COMMAND_PALETTE = False  # The app has its own, in the look of its other dialogs.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", priority=True),
         Binding("ctrl+z", "suspend_process", priority=True),
@@ -50,7 +50,8 @@ class Mftui(App[str]):
         profile: str | None = None,
         data: str | None = None,
     ) -> None:
-        super().__init__()
+        # Otherwise Textual answers NO_COLOR with greys, on a black of its own.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.preferences, self.keymap = preferences, keymap
         self._cache, self._profile, self._data = cache, profile or preferences.profile, data
         self.main: MainScreen | None = None
@@ -131,14 +132,3 @@ class Mftui(App[str]):
         if self.main:
             self.main.say(f"Theme: {self.theme}")
             self.call_after_refresh(self.main.update)
-
-    def action_command_palette(self) -> None:
-        if self.screen is self.main:
-            super().action_command_palette()
-
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        assert self.main
-        for name, command in self.keymap.commands.items():
-            if command.group != "Move":
-                keys = " ".join(map(show_key, command.keys))
-                yield SystemCommand(command.title, keys, partial(self.main.action_command, name))

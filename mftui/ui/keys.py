@@ -82,7 +82,7 @@ _TABLE = {
     ],
     "App": [
         ("theme", "T", "app.next_theme", "Next theme"),
-        ("palette", ": ctrl+p", "app.command_palette", "All commands"),
+        ("palette", ": ctrl+p", "palette", "All commands"),
         ("help", "?", "help", "Help"),
         ("quit", "q", "app.quit", "Quit"),
     ],

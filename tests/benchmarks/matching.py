@@ -26,7 +26,9 @@ def main():
     catalog, tmdb_ids = data.catalog, data.movies["tmdb_id"].to_list()
     key = pl.read_csv(args.key, schema_overrides={"Name": pl.String})
     films = [Film(*row) for row in key.select("Name", "Year").rows()]
-    truths = [i if kind == "movie" else None for kind, i in key.select("tmdb_type", "tmdb_id").rows()]
+    truths = [
+        i if kind == "movie" else None for kind, i in key.select("tmdb_type", "tmdb_id").rows()
+    ]
     matcher = Matcher(catalog, histogram(data).sum(axis=1))
     start = time.perf_counter()
     matches = matcher.match(films)

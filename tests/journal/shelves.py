@@ -5,9 +5,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from mftui.data.match import Matcher
 
 import mftui
+from mftui.data.match import Matcher
 from mftui.journal.shelf import Shelf
 
 # movie id, title, IMDb id, TMDb id

@@ -34,7 +34,13 @@ def test_other_years_are_refused(text):
 
 
 def test_filters_pass_exactly_the_movies_that_they_name(recommender):
-    tag = recommender.catalog.movies["tags"].explode(empty_as_null=False).drop_nulls().mode().sort()[0]
+    tag = (
+        recommender.catalog.movies["tags"]
+        .explode(empty_as_null=False)
+        .drop_nulls()
+        .mode()
+        .sort()[0]
+    )
     steering = Steering(("scifi", "HORROR"), ("action",), without_tags=(tag,), years=(1979, None))
     expected = [
         bool({"Sci-Fi", "Horror"} & set(genres))

@@ -62,6 +62,7 @@ class Person:
         await self.pilot.pause(0)
 
     async def click(self, text, **options):
+        await self.see(text)
         y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)
         await self.pilot.click(offset=(line.index(text), y), **options)
         await self.pilot.pause(0)

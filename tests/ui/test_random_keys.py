@@ -34,7 +34,7 @@ async def test_nothing_crashes_and_the_journal_equals_the_screen(
             if rng.random() < 0.04:
                 await person.pilot.resize_terminal(*rng.choice(SIZES))
             key = rng.choice(KEYS)
-            if type(app.screen).__name__ in ("CommandPalette", "Picker") and key == "enter":
+            if type(app.screen).__name__ in ("Palette", "Picker") and key == "enter":
                 key = "escape"
             on_main = app.screen is app.main and app.focused is None
             item = (

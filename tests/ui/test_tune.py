@@ -46,7 +46,7 @@ async def test_a_diverging_run_says_so_and_the_last_model_stays(launch):
         await choose_sgd(person)
         model = person.app.main.stage.recommender.model
         await person.type("jjj9\n")
-        await person.see("diverge")
+        await person.see("diverged")
         assert person.app.main.stage.recommender.model is model
         assert "9*" not in person.text
     async with launch() as person:
@@ -121,7 +121,7 @@ async def test_every_page_works_on_a_teaching_set(launch, data):
         await person.type("r33")
         assert "No films are left" in person.text
         await person.press("escape")
-        assert "Every film in this catalog" in person.text
+        await person.see("Every film in this catalog")
 
 
 async def test_your_taste_scores_every_model(launch):

@@ -64,4 +64,4 @@ async def _download(stage: Backstage, name: str) -> bool:
 def _row(listing: library.Listing, current: str) -> Line:
     status = quiet(f"{listing.megabytes:g} MB" if listing.status == "available" else listing.status)
     status = Span("in use", "good") if listing.name == current else status
-    return [*fit([Span(listing.name)], 16), *fit([status], 11), quiet(listing.description)]
+    return [*fit([Span(listing.name)], 17), *fit([status], 11), quiet(listing.description)]

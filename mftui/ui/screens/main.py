@@ -14,6 +14,7 @@ from mftui.recommender.detail import SIMILAR, links_to
 from mftui.recommender.listing import Item
 from mftui.recommender.preferences import Recipe
 from mftui.ui.dialogs.help import Help
+from mftui.ui.dialogs.palette import Palette
 from mftui.ui.screens.frame import Frame
 from mftui.ui.views.base import PAGES
 from mftui.ui.views.browse import Browse
@@ -126,6 +127,13 @@ class MainScreen(Frame):
 
     def action_help(self) -> None:
         self.app.push_screen(Help(self.keymap))
+
+    def action_palette(self) -> None:
+        async def chosen(name: str | None) -> None:
+            if name:
+                await self.action_command(name)
+
+        self.app.push_screen(Palette(self.keymap), chosen)
 
     # Rating
 

@@ -8,7 +8,7 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 
-from mftui.ui.widgets.ink import Line, Span, centred, wrapped
+from mftui.ui.widgets.ink import Line, Span, centred, fit, wrapped
 from mftui.ui.widgets.sheet import Sheet
 
 
@@ -36,7 +36,7 @@ class Table(Sheet):
         return []
 
     def row(self, index: int, width: int) -> Line:
-        return self.rows[index]
+        return fit(self.rows[index], width)
 
     def draw(self, width: int) -> list[Line]:
         paragraphs = self.empty.split("\n")
