@@ -86,4 +86,4 @@ def _like_a_genre(numbers: NDArray[np.float64]) -> NDArray[np.float64]:
         numbers = np.log1p(numbers)
     numbers = numbers / np.nanmax(np.abs(numbers))
     scores = (numbers - np.nanmean(numbers)) / np.nanstd(numbers)
-    return np.nan_to_num(np.clip(scores, -3, 3) / 3)
+    return np.asarray(np.nan_to_num(np.clip(scores, -3, 3) / 3))

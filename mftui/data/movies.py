@@ -132,7 +132,7 @@ def _tidy(table: Table) -> pl.DataFrame:
 
 def _text(frame: pl.DataFrame, name: str) -> pl.Series:
     """A column as text, whatever its type in a Parquet file; all null if there is none."""
-    cells = frame.get_column(name, default=None)
+    cells: pl.Series | None = frame.get_column(name, default=None)
     if cells is not None and cells.dtype == pl.List(pl.String):
         return cells.list.join("|")
     if cells is None or cells.dtype.is_nested():

@@ -128,8 +128,9 @@ def _latest(
     if len(unordered):
         raise replace(block, lines=unordered["line"]).error(
             0,
-            f"this user rates this movie more than once, and the date {quoted(unordered['time'][0])}"
-            " does not tell which is the latest. Write dates like 2024-01-31",
+            "this user rates this movie more than once, and the date "
+            f"{quoted(unordered['time'][0])} does not tell which is the latest. "
+            "Write dates like 2024-01-31",
         )
     in_order = repeats.sort("seconds", "date", "line")
     return in_order.unique(PAIR, keep="last").sort("line").select(*PAIR, "rating")

@@ -37,4 +37,5 @@ def ndcg(listed: Sequence[Floats], hidden: Sequence[Floats]) -> float | None:
 def duds(listed: Sequence[Floats]) -> float:
     """Of the listed films that people went on to rate, the share that got three stars or fewer."""
     stars = np.concatenate(listed)
-    return np.count_nonzero(stars <= DUD) / max(np.count_nonzero(~np.isnan(stars)), 1)
+    rated = stars[~np.isnan(stars)]
+    return float(np.mean(rated <= DUD)) if len(rated) else 0.0

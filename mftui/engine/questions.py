@@ -10,4 +10,4 @@ from mftui.engine.watch import Watch
 def worth_asking(watch: Watch, posterior: Posterior, skipped: Indices) -> Floats:
     """The log of (the chance that they have seen each film × what its rating would teach)."""
     seen = watch.by_company(posterior.rows, np.ones(len(posterior.rows)))
-    return seen + np.log(posterior.lesson() + 1e-6)
+    return np.asarray(seen + np.log(posterior.lesson() + 1e-6))

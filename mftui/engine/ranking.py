@@ -56,7 +56,7 @@ def appeal(watch: Watch, posterior: Posterior, blend: Blend) -> Floats:
     moods = (surprises - surprises.sum() / damped_count) / damped_count**MOOD_FALL
     # A short history draws mostly famous films, which the person hardly needs to be told of.
     discount = FAME_DISCOUNT / len(rows) ** 0.5 if len(rows) else 0
-    return (
+    return np.asarray(
         blend.company * (watch.by_company(rows, interest) - discount * np.log(watch.fame))
         + watch.by_kind(rows, interest, blend.kind)
         + blend.liking * _log_above(posterior, LIKED)
@@ -85,7 +85,8 @@ def toward_gems(appeals: Floats, watch: Watch, gems: float) -> Floats:
     if not gems:
         return appeals
     renown = watch.means + np.log(watch.belief + 0.01)  # a gem needs some people to vouch for it
-    return appeals - GEMS_REACH * gems * np.log(watch.fame + GEMS_FAME) + abs(gems) * renown
+    fame = np.log(watch.fame + GEMS_FAME)
+    return np.asarray(appeals - GEMS_REACH * gems * fame + abs(gems) * renown)
 
 
 def best(scores: Floats, allowed: NDArray[np.bool_], twins: Indices, n: int) -> Indices:
@@ -127,8 +128,8 @@ def cosines(table: Floats, others: Floats) -> Floats:
 
 def match(scores: Floats, top: float) -> Floats:
     """From 0 to 1: the root of the chance, relative to the best film's."""
-    return np.exp(0.5 * np.minimum(scores - top, 0))
+    return np.asarray(np.exp(0.5 * np.minimum(scores - top, 0)))
 
 
 def _log_above(posterior: Posterior, stars: float) -> Floats:
-    return np.log(posterior.chance_above(stars) + 1e-4)
+    return np.asarray(np.log(posterior.chance_above(stars) + 1e-4))

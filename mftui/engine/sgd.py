@@ -65,7 +65,7 @@ def schedule(ratings: Ratings, pulse: Pulse) -> Schedule:
         follower[order[:-1][same]] = order[1:][same]
         pulse()
         waits[order[1:][same]] += 1
-    ready, rounds = np.flatnonzero(waits[:count] == 0).astype(np.int32), []
+    ready, rounds = np.flatnonzero(waits[:count] == 0).astype(np.int32), list[Indices]()
     while len(ready):
         if len(rounds) % ROUNDS_PER_PULSE == 0:
             pulse()
@@ -203,7 +203,7 @@ class Sgd:
     def _units(self, calibration: Calibration) -> Floats:
         """The prior deviation of each column that a user can move."""
         ridges = [calibration.ridge] * self.factors + [LEVEL_RIDGE] * self.biases
-        return np.sqrt(calibration.noise / np.array(ridges, np.float32))
+        return np.asarray(np.sqrt(calibration.noise / np.array(ridges, np.float32)))
 
     def _admit_panel(self, state: Descent) -> Descent:
         """Choose the ridge on the panel, and start its users where that ridge puts them."""

@@ -65,7 +65,7 @@ class Watch:
         odds = (watched + KIND_RATINGS * usual) / (total - watched + KIND_RATINGS * (1 - usual))
         lift = np.log(odds * (1 - usual) / usual)
         devotion = np.maximum(watched / (total + 1) - FAN_SHARE, 0) * (lift > 0)
-        return self.kinds @ (lift * (weight + FAN_WEIGHT * devotion)).astype(np.float32)
+        return np.asarray(self.kinds @ (lift * (weight + FAN_WEIGHT * devotion)).astype(np.float32))
 
     def cosines(self, rows: Indices) -> Floats:
         """movies × rows: how far each movie's audience is that of each of `rows`."""
@@ -94,7 +94,7 @@ class Watch:
     @cached_property
     def fame(self) -> Floats:
         """Each movie's audience, as a share of the largest."""
-        return ((self.counts + 0.5) / (self.counts.max() + 0.5)).astype(np.float32)
+        return np.asarray((self.counts + 0.5) / (self.counts.max() + 0.5), np.float32)
 
     @cached_property
     def belief(self) -> Floats:

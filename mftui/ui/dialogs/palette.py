@@ -14,6 +14,7 @@ class Palette(Finder[str]):
 
     def __init__(self, keymap: Keymap) -> None:
         commands = [command for command in keymap.commands.values() if command.group != "Move"]
+        commands.sort(key=lambda command: command.group == "Rate")  # A bare Enter rates nothing.
         super().__init__("Commands", "", lambda text: _find(commands, text.strip().lower()))
         self.box.placeholder = "Type to find a command"
 
