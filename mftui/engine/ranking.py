@@ -28,7 +28,7 @@ class Blend:
 # The hybrid's blend is tuned for the best list. Each other leans on what its model knows, so that
 # a change of model is a second opinion.
 BLENDS = {
-    "hybrid": Blend(company=1, kind=0.08, liking=0.9, mood=1.5),
+    "hybrid": Blend(company=1, kind=0.08, liking=0.85, mood=1),
     "latent": Blend(company=1, kind=0, liking=1.5, mood=4),
     "sgd": Blend(company=1, kind=0, liking=3, mood=0),
     "features": Blend(company=0.6, kind=0.25, liking=1.2, mood=0),
@@ -39,7 +39,7 @@ DISLIKED = 2.75  # and one below this, to two and a half or fewer
 HABIT_RATINGS = 5  # damps a person's mean difference from the crowd
 MOOD_FALL = 0.8  # the power of the history's length that mood is divided by
 FAME_DISCOUNT = 0.55  # after one rating; it falls with the root of their number
-HATED_BELOW, HATED_SPAN = 1.25, 2.0  # stars under the crowd at which hate begins, and grows over
+HATED_BELOW, HATED_SPAN = 1.75, 1.5  # stars under the crowd at which hate begins, and grows over
 MOST_HATED = 8
 KIN = 0.3  # films that are more alike than this are related, and not only of a kind
 AVERSION = 3.0

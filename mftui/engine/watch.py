@@ -1,7 +1,8 @@
 """How likely a person is to watch each movie, from which movies are watched together.
 
-With X the crowd's users × movies matrix of ones for "rated", and V, s its top singular vectors and
-values, the ridge regression of each movie on all of them gives a history x the scores
+X is the crowd's users × movies matrix: about 1 for "rated", more for "loved", and 0 for a blank.
+With V and s its top singular vectors and values, the ridge regression of each movie on all of them
+gives a history x the scores
 
     x V diag(s² / (s² + λ)) Vᵀ
 
@@ -22,10 +23,13 @@ Product = Callable[[Floats], Floats]
 Tick = Callable[[float], None]  # is told the share that is done
 
 # The rank of the SVD, and its iterations.
-EFFORTS = {"preview": (48, 1), "quick": (96, 1), "normal": (192, 2), "thorough": (256, 3)}
+EFFORTS = {"preview": (48, 1), "quick": (96, 1), "normal": (512, 2), "thorough": (512, 3)}
+# Every key goes through all of V, so a large catalog gets a lower rank.
+MOST_CELLS, LOWEST_RANK = 14_000_000, 32
 # X's rows and columns are divided by these powers of their counts, so that neither the busiest
 # users nor the most famous films decide the SVD.
 USER_POWER, MOVIE_POWER = 0.15, 0.35
+STARS_POWER = 1.5
 DAMPING = 8  # the ratings at which what they say of a film is half believed
 # λ is this singular value, squared, for a history of this length, and falls as that grows.
 RIDGE_RANK, RIDGE_HISTORY, RIDGE_FALL = 32, 30, 0.75
@@ -122,6 +126,7 @@ def interest_in(stars: Floats) -> Floats:
 
 def fit_watch(crowd: Crowd, kinds: Floats, *, effort: str, seed: int, tick: Tick) -> Watch:
     rank, iterations = EFFORTS[effort]
+    rank = min(rank, max(MOST_CELLS // len(kinds), LOWEST_RANK))
     times, transposed_times = _products(crowd, 2 * iterations + 1, tick)
     rng = np.random.default_rng(seed)
     _, values, vectors = svd(times, transposed_times, crowd.ratings.n_users, rank, rng, iterations)
@@ -145,12 +150,17 @@ def _products(crowd: Crowd, expected: int, tick: Tick) -> tuple[Product, Product
 
     def product(matrix: Sparse, before: Floats, after: Floats, table: Floats) -> Floats:
         tick(next(done) / expected)
-        return matrix.times(table * before) * after
+        return matrix.times(table * before, _weight) * after
 
     return (
         partial(product, crowd.by_user, movies, users),
         partial(product, crowd.by_movie, users, movies),
     )
+
+
+def _weight(stars: Floats) -> Floats:
+    """Any rating shows what a person watches, and a high one what they are glad to have."""
+    return np.asarray((np.maximum(stars, 0.5) / 4) ** STARS_POWER)
 
 
 def _scale(counts: Indices, power: float) -> Floats:
