@@ -39,7 +39,7 @@ def similar(model: Model, row: int, n: int) -> Rows:
     """
     watch, twins, one = model.watch, model.catalog.twins, np.array([row])
     scores = watch.closeness(one, np.ones(1)) + FAME_WEIGHT * np.log(watch.fame)
-    scores += KIND_WEIGHT * ranking.cosines(watch.kinds[one], watch.kinds)[0]
+    scores += KIND_WEIGHT * (watch.unit_kinds @ watch.unit_kinds[row])
     rows = ranking.best(scores, twins != twins[row], twins, max(n, SHORTLIST))
     scores = scores[rows]
     for table in (model.prior.design, model.catalog.features.values):

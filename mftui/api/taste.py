@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from mftui.api.reasons import Reason, list_reasons
 from mftui.data.dataset import MovieId
 from mftui.engine import ranking
-from mftui.engine.questions import worth_asking
+from mftui.engine.questions import best_question
 from mftui.engine.solver import Floats, Indices
 from mftui.engine.taste import solve
 from mftui.errors import MftuiError
@@ -32,11 +32,11 @@ class Taste:
 
     def predict(self, movie_ids: Iterable[MovieId]) -> pl.DataFrame:
         """In the order asked: movie_id, stars, and the low and high of the 80% range."""
-        return self._table(self._rows(movie_ids), "movie_id")
+        return self.table(self._rows(movie_ids)).drop("title", "year")
 
     def recommend(self, n: int = 10) -> pl.DataFrame:
         """Unrated movies, best first: movie_id, title, year, stars, low, high."""
-        return self._table(rank([self], n)[0], "movie_id", "title", "year")
+        return self.table(rank([self], n)[0])
 
     def explain(self, movie_id: MovieId) -> pl.DataFrame:
         """The baseline, then each reason by size. The stars sum to the unclipped prediction."""
@@ -49,22 +49,9 @@ class Taste:
     def stars(self) -> Floats:
         return self.posterior.expected
 
-    @property
-    def low(self) -> Floats:
-        return self.posterior.low
-
-    @property
-    def high(self) -> Floats:
-        return self.posterior.high
-
     @cached_property
     def appeal(self) -> Floats:
         return ranking.appeal(self.model.watch, self.posterior, ranking.BLENDS[self.model.name])
-
-    @cached_property
-    def match(self) -> Floats:
-        """From 0 to 1, which is the best unrated movie's."""
-        return ranking.match(self.appeal, _top(self.appeal, self.unrated))
 
     @cached_property
     def unrated(self) -> NDArray[np.bool_]:
@@ -85,7 +72,7 @@ class Taste:
         rows = np.flatnonzero(self.unrated & self._other_than(unseen))
         if not len(rows):
             return None
-        return int(rows[worth_asking(self.model.watch, self.posterior, unseen)[rows].argmax()])
+        return best_question(self.model.watch, self.posterior, rows)
 
     def _other_than(self, rows: Indices) -> NDArray[np.bool_]:
         twins = self.model.catalog.twins
@@ -102,10 +89,11 @@ class Taste:
             raise MftuiError(f"There is no movie {ids[rows.argmin()]!r} in {catalog.name}")
         return rows
 
-    def _table(self, rows: Indices, *columns: str) -> pl.DataFrame:
-        predictions = {"stars": self.stars, "low": self.low, "high": self.high}
-        return self.model.catalog.movies[list(columns)][rows].hstack(
-            [pl.Series(name, values[rows], pl.Float64) for name, values in predictions.items()]
+    def table(self, rows: Indices) -> pl.DataFrame:
+        low, high = self.posterior.likely(rows)
+        predictions = {"stars": self.stars[rows], "low": low, "high": high}
+        return self.model.catalog.movies[["movie_id", "title", "year"]][rows].hstack(
+            [pl.Series(name, values, pl.Float64) for name, values in predictions.items()]
         )
 
 
@@ -133,8 +121,5 @@ def rank(
     scores = appeal[rows]
     if variety:
         rows, scores = ranking.varied(rows, scores, watch, variety)
-    return np.asarray(rows[:wanted], np.intp), ranking.match(scores[:wanted], _top(appeal, unrated))
-
-
-def _top(appeal: Floats, unrated: NDArray[np.bool_]) -> float:
-    return float(appeal.max(where=unrated, initial=appeal.min()))
+    top = float(appeal.max(where=unrated, initial=appeal.min()))
+    return np.asarray(rows[:wanted], np.intp), ranking.match(scores[:wanted], top)

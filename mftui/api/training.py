@@ -24,7 +24,7 @@ from mftui.errors import MftuiError
 
 ENGINE_VERSION = 1  # raise it when a stored model or checkpoint would no longer be right
 CHECKPOINT_SECONDS = 20.0
-PULSE_SECONDS = 0.05
+PULSE_SECONDS = 0.003
 SCORED_RATINGS = 20_000
 
 

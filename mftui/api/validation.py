@@ -106,8 +106,9 @@ def run(
         report(Progress(1.0, None, None))
         taste = model.taste(person.shown)
         lists.append(taste.recommend(metrics.LIST_LENGTH)["movie_id"].to_list())
-        rows, stars = model.catalog.rows(list(person.hidden)), list(person.hidden.values())
-        covered.append((taste.low[rows] <= stars) & (taste.high[rows] >= stars))
+        low, high = taste.posterior.likely(model.catalog.rows(list(person.hidden)))
+        stars = list(person.hidden.values())
+        covered.append((low <= stars) & (high >= stars))
     ndcg = holdout.score_lists(parts.people, lists).ndcg
     coverage = float(np.concatenate(covered).mean())
     rmse, mae = metrics.rmse(errors), metrics.mae(errors)

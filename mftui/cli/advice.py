@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 
+import numpy as np
 import polars as pl
 
 from mftui.api import lab, validation
@@ -52,8 +53,8 @@ def explain(args: Namespace) -> None:
             rows = [{"reason": r.sentence, "stars": round(r.stars, 4)} for r in reasons]
             show_rows(("reason", "stars"), rows, args.format)
             return
-        likely = f"{taste.low[row]:.1f} to {taste.high[row]:.1f}"
-        say(f"{film}: {taste.stars[row]:.1f} stars for you, likely {likely}")
+        *_, stars, low, high = taste.table(np.array([row])).row(0)
+        say(f"{film}: {stars:.1f} stars for you, likely {low:.1f} to {high:.1f}")
         if (entry := recommender.shelf.at(row)) and entry.stars:
             say(f"You rated it {entry.stars:g}.")
         say("")

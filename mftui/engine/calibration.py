@@ -118,7 +118,8 @@ def with_reach(prior: Prior, ratings: Ratings) -> Prior:
         theirs = ratings.only(rng.permutation(np.arange(bounds[user], bounds[user + 1])))
         shown = min(len(theirs) // 2, REACH_SHOWN)
         taste = solve(prior.only(theirs.movies), np.arange(shown), theirs.stars[:shown])
-        errors.append(((taste.expected - theirs.stars) / taste.spread)[shown:])
+        hidden = np.arange(shown, len(theirs))
+        errors.append((taste.expected - theirs.stars)[hidden] / taste.spread(hidden))
     sizes = np.abs(np.concatenate(errors))
     if np.count_nonzero(sizes) < REACH_ERRORS:
         return prior

@@ -28,8 +28,8 @@ class Blend:
 # The hybrid's blend is tuned for the best list. Each other leans on what its model knows, so that
 # a change of model is a second opinion.
 BLENDS = {
-    "hybrid": Blend(company=1, kind=0.08, liking=0.85, mood=1),
-    "latent": Blend(company=1, kind=0, liking=1.5, mood=4),
+    "hybrid": Blend(company=1, kind=0.06, liking=0.85, mood=0.4),
+    "latent": Blend(company=1, kind=0, liking=1.5, mood=2.5),
     "sgd": Blend(company=1, kind=0, liking=3, mood=0),
     "features": Blend(company=0.6, kind=0.25, liking=1.2, mood=0),
 }
@@ -40,9 +40,9 @@ HABIT_RATINGS = 5  # damps a person's mean difference from the crowd
 MOOD_FALL = 0.8  # the power of the history's length that mood is divided by
 FAME_DISCOUNT = 0.55  # after one rating; it falls with the root of their number
 HATED_BELOW, HATED_SPAN = 1.75, 1.5  # stars under the crowd at which hate begins, and grows over
-MOST_HATED = 8
+MOST_HATED = 6
 KIN = 0.3  # films that are more alike than this are related, and not only of a kind
-AVERSION = 3.0
+AVERSION = 1.5
 VETO = 3.0  # on a movie night, the weight of anyone's dislike
 GEMS_REACH, GEMS_FAME = 2.0, 0.05  # how hard the dial pulls; below this fame, it stops pulling
 VARIETY_REACH = 4.0
@@ -69,7 +69,7 @@ def _aversion(watch: Watch, rows: Indices, surprises: Floats) -> Floats:
     """How near each movie is to a hated one. No model's factors tell a sequel from its genre."""
     hate = np.clip((-surprises - HATED_BELOW) / HATED_SPAN, 0, 1).astype(np.float32)
     worst = np.lexsort((rows, surprises))[: min(MOST_HATED, np.count_nonzero(hate))]
-    return np.asarray(np.maximum(watch.cosines(rows[worst]) - KIN, 0) @ hate[worst])
+    return np.asarray(hate[worst] @ np.maximum(watch.cosines(rows[worst]) - KIN, 0))
 
 
 def joint_appeal(appeals: Sequence[Floats], posteriors: Sequence[Posterior]) -> Floats:
@@ -118,7 +118,7 @@ def varied(rows: Indices, scores: Floats, watch: Watch, variety: float) -> tuple
 def likeness(watch: Watch, rows: Indices, others: Indices) -> Floats:
     """rows × others: toward 1 for a sequel, and near 0 for an unrelated film."""
     together = watch.audiences(rows) @ watch.audiences(others).T
-    return 0.7 * together + 0.3 * cosines(watch.kinds[rows], watch.kinds[others])
+    return 0.7 * together + 0.3 * watch.unit_kinds[rows] @ watch.unit_kinds[others].T
 
 
 def cosines(table: Floats, others: Floats) -> Floats:

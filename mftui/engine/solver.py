@@ -19,13 +19,14 @@ from threadpoolctl import ThreadpoolController
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
-Pulse = Callable[[], None]  # called often during long work, which it may stop by raising
+Pulse = Callable[[], None]  # called often, from any thread: it may pause the work, or raise
 
 BLOCK_CELLS = 32_000
 BLOCK_ROWS = 2_000
 PIECE_CELLS = 512
 LENGTH_RATIO = 1.2  # of a block's longest row to its shortest
 MOST_THREADS = 8
+COUNTED_AT_ONCE = 1_000_000  # bincount keeps the interpreter's lock
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +60,15 @@ class Sparse:
 
     def each(self, work: Callable[[Block], None]) -> None:
         """Run `work` on every block. It may write to that block's rows of a shared array."""
+
+        def in_turn(block: Block) -> None:
+            self.pulse()
+            work(block)
+
         with one_blas_thread():
             pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
             try:
-                for _ in pool.map(work, self.blocks):
-                    self.pulse()
+                list(pool.map(in_turn, self.blocks))
             finally:
                 pool.shutdown(cancel_futures=True)
 
@@ -128,8 +133,10 @@ def pack(
     rows: Indices, columns: Indices, values: Floats, shape: tuple[int, int], pulse: Pulse = carry_on
 ) -> Sparse:
     """Pack the cells `M[rows, columns] = values` into blocks, longest rows first."""
-    counts = np.bincount(rows, minlength=shape[0])
-    pulse()
+    counts = np.zeros(shape[0], np.intp)
+    for start in range(0, len(rows), COUNTED_AT_ONCE):
+        counts += np.bincount(rows[start : start + COUNTED_AT_ONCE], minlength=shape[0])
+        pulse()
     cells = grouped(rows)
     starts = np.cumsum(counts) - counts
     longest_first = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]

@@ -17,6 +17,7 @@ from mftui.engine.solver import Floats, Indices
 
 SHORTEST_HISTORY = 20  # crowds seldom hold anyone with fewer ratings, so nothing is known below
 SCATTER_RATINGS = 10.0  # how many ratings the belief that s² = 1 is worth
+DOUBT_SAMPLE = 1000  # movies
 COVERAGE = 0.8
 NORMAL_REACH = 1.2816  # the deviations either side that hold that share of a normal curve
 
@@ -71,35 +72,35 @@ class Posterior:
         return self.prior.offset + self.prior.design @ self.factors.astype(np.float32)
 
     @cached_property
-    def doubt(self) -> Floats:
-        """The variance of each prediction that more ratings would remove, over s²."""
-        whitened = self.prior.design @ self.root.astype(np.float32)
-        return np.asarray(np.einsum("ij,ij->i", whitened, whitened))
-
-    @cached_property
-    def spread(self) -> Floats:
-        """The standard deviation of the stars that they would give each movie."""
-        return np.sqrt(self.scatter * (self.doubt + self.prior.noise))
-
-    @cached_property
     def expected(self) -> Floats:
         return self._on_scale(self.mean)
 
-    @cached_property
-    def low(self) -> Floats:
-        return self._on_scale(self.expected - self.prior.reach * self.spread)
+    def doubt(self, rows: Indices | slice) -> Floats:
+        """The variance of each prediction that more ratings would remove, over s²."""
+        whitened = self.prior.design[rows] @ self.root.astype(np.float32)
+        return np.asarray(np.vecdot(whitened, whitened))
 
-    @cached_property
-    def high(self) -> Floats:
-        return self._on_scale(self.expected + self.prior.reach * self.spread)
+    def spread(self, rows: Indices) -> Floats:
+        """The standard deviation of the stars that they would give each movie."""
+        return np.asarray(np.sqrt(self.scatter * (self.doubt(rows) + self.prior.noise[rows])))
+
+    def likely(self, rows: Indices) -> tuple[Floats, Floats]:
+        """The low and the high end of each movie's 80% range."""
+        stars, reach = self.expected[rows], self.prior.reach * self.spread(rows)
+        return self._on_scale(stars - reach), self._on_scale(stars + reach)
 
     def chance_above(self, stars: float) -> Floats:
-        """For each movie, by the logistic curve that is within 0.01 of the normal's."""
-        return 0.5 + 0.5 * np.tanh(0.851 * (self.mean - stars) / self.spread)
+        """For each movie, by the logistic curve that is within 0.01 of the normal's.
 
-    def lesson(self) -> Floats:
+        Doubt is dear to work out and small beside the noise, so all movies get the typical one.
+        """
+        doubt = self.doubt(slice(None, None, 1 + len(self.mean) // DOUBT_SAMPLE)).mean()
+        spread = np.sqrt(self.scatter * (doubt + self.prior.noise))
+        return np.asarray(0.5 + 0.5 * np.tanh(0.851 * (self.mean - stars) / spread))
+
+    def lesson(self, rows: Indices) -> Floats:
         """What a rating of each movie would teach about f, in nats."""
-        return 0.5 * np.log1p(self.doubt / self.prior.noise)
+        return 0.5 * np.log1p(self.doubt(rows) / self.prior.noise[rows])
 
     def reasons(self, row: int) -> tuple[float, Floats, Floats]:
         """Split `mean[row]` into a baseline and two parts for each rated film.

@@ -30,6 +30,7 @@ MOST_CELLS, LOWEST_RANK = 14_000_000, 32
 # users nor the most famous films decide the SVD.
 USER_POWER, MOVIE_POWER = 0.15, 0.35
 STARS_POWER = 1.5
+AUDIENCE_RANK = 128
 DAMPING = 8  # the ratings at which what they say of a film is half believed
 # λ is this singular value, squared, for a history of this length, and falls as that grows.
 RIDGE_RANK, RIDGE_HISTORY, RIDGE_FALL = 32, 30, 0.75
@@ -37,7 +38,7 @@ SHORTEST_HISTORY = 10  # λ rises no further, or a first few ratings would only 
 RIDGE_SHARPNESS = 1.25  # 1 is the plain ridge; more parts strong directions from weak ones sooner
 FAME_RATINGS = 0.25  # how many of a person's ratings fame alone is worth
 KIND_RATINGS = 8  # and how many the crowd's mix of kinds is worth
-FAN_SHARE, FAN_WEIGHT = 0.4, 1.0  # a kind counts for more once it fills this much of a history
+FAN_SHARE, FAN_WEIGHT = 0.4, 0.8  # a kind counts for more once it fills this much of a history
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,17 +73,16 @@ class Watch:
         return np.asarray(self.kinds @ (lift * (weight + FAN_WEIGHT * devotion)).astype(np.float32))
 
     def cosines(self, rows: Indices) -> Floats:
-        """movies × rows: how far each movie's audience is that of each of `rows`."""
-        return (self.vectors @ self.audiences(rows).T) * self._units[:, None]
+        """rows × movies: how far each movie's audience is that of each of `rows`."""
+        return (self.audiences(rows) @ self._broad.T) * self._units
 
     def closeness(self, rows: Indices, weights: Floats) -> Floats:
         """For each movie, the weighted sum of its audience's cosines with those of `rows`."""
-        query = (weights * self._units[rows]) @ self.vectors[rows]
-        return self.vectors @ query.astype(np.float32) * self._units
+        return self._broad @ (weights @ self.audiences(rows)).astype(np.float32) * self._units
 
     def audiences(self, rows: Indices) -> Floats:
         """rows × rank. Their dot products are cosines, shrunk for films that few have rated."""
-        return self.vectors[rows] * self._units[rows, None]
+        return self._broad[rows] * self._units[rows, None]
 
     def moved(self, old_rows: Indices, kinds: Floats) -> "Watch":
         """For another catalog, given each of its rows' old row, or -1 for a new movie."""
@@ -106,6 +106,11 @@ class Watch:
         return (self.counts / (self.counts + DAMPING)).astype(np.float32)
 
     @cached_property
+    def unit_kinds(self) -> Floats:
+        """The kinds at length 1, so that their dot products are cosines."""
+        return np.asarray(self.kinds / (np.linalg.norm(self.kinds, axis=1, keepdims=True) + 1e-9))
+
+    @cached_property
     def _usual_kinds(self) -> Floats:
         shares = self.counts.astype(np.float32) @ self.kinds / self.counts.sum()
         return np.asarray(np.clip(shares, 0.01, 0.99))
@@ -114,9 +119,14 @@ class Watch:
     def _scale(self) -> Floats:
         return _scale(self.counts, MOVIE_POWER)
 
+    @property
+    def _broad(self) -> Floats:
+        """The strongest directions. With all of them, hardly any two audiences would be alike."""
+        return self.vectors[:, :AUDIENCE_RANK]
+
     @cached_property
     def _units(self) -> Floats:
-        return np.asarray(np.sqrt(self.belief / (np.vecdot(self.vectors, self.vectors) + 1e-12)))
+        return np.asarray(np.sqrt(self.belief / (np.vecdot(self._broad, self._broad) + 1e-12)))
 
 
 def interest_in(stars: Floats) -> Floats:

@@ -14,6 +14,7 @@ from mftui.data.match import Matcher
 from mftui.data.search import Search
 from mftui.data.sources import Source, read_catalog, read_ratings
 from mftui.data.store import open_catalog, save_catalog
+from mftui.engine.solver import Pulse, carry_on
 from mftui.errors import MftuiError
 from mftui.files import replacing
 from mftui.recommender import cache
@@ -50,13 +51,19 @@ class Crowd:
     def matcher(self) -> Matcher:
         return Matcher(self.catalog, self.counts)
 
-    def dataset(self) -> Dataset:
-        data = self._dataset or Dataset(self.catalog, read_ratings(self.source, self.catalog))
+    def dataset(self, pulse: Pulse = carry_on) -> Dataset:
+        catalog = self.catalog
+        data = self._dataset or Dataset(catalog, read_ratings(self.source, catalog, pulse))
         self._dataset = data if self.size < LARGE else None
         return data
 
 
-def open_crowd(source: Source, folder: Path, early: Callable[[Crowd], None] | None = None) -> Crowd:
+def open_crowd(
+    source: Source,
+    folder: Path,
+    pulse: Pulse = carry_on,
+    early: Callable[[Crowd], None] | None = None,
+) -> Crowd:
     """Open from the cache, or read the files. `early` gets the catalog ahead of its ratings."""
     stamp = source.stamp()
     # The stamp leads to the digest, so that unchanged files are not even read to be hashed.
@@ -70,7 +77,7 @@ def open_crowd(source: Source, folder: Path, early: Callable[[Crowd], None] | No
     if early:
         early(Crowd(source, stamp, "", catalog, np.zeros((len(catalog), 10), np.int32)))
     digest = cache.key(PARSER_VERSION, source.digest())
-    data = Dataset(catalog, read_ratings(source, catalog))
+    data = Dataset(catalog, read_ratings(source, catalog, pulse))
     crowd = Crowd(source, stamp, digest, catalog, histogram(data), data)
     cache.keep(folder / f"{digest}.catalog", lambda path: save_catalog(catalog, path))
     cache.keep(index, lambda path: _write_index(crowd, path))

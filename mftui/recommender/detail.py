@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from mftui.film import Film
 from mftui.recommender.listing import Card, Item, Listing
 
@@ -39,13 +41,14 @@ def describe(listing: Listing, item: Item, reasons: int) -> Detail:
     if not recommender.model:
         return Detail(card, links, histogram, tags)
     taste = recommender.taste()
+    low, high = taste.posterior.likely(np.array([item]))
     names = [guest.profile for guest in recommender.guests]
     return Detail(
         card,
         links,
         histogram,
         tags,
-        likely=(float(taste.low[item]), float(taste.high[item])),
+        likely=(low.item(), high.item()),
         reasons=[
             ("your own rating" if reason.row == item else reason.text, reason.stars)
             for reason in taste.reasons(item, reasons)

@@ -117,12 +117,11 @@ class Recommender:
         return listed.sort("stars", descending=True, maintain_order=True)
 
     def predictions(self, rows: Rows) -> pl.DataFrame:
-        taste = self.taste()
-        columns = {"stars": taste.stars, "low": taste.low, "high": taste.high}
-        columns |= {f"stars_{guest.profile}": self.taste(guest).stars for guest in self.guests}
-        return self.catalog.movies.select("movie_id", "title", "year")[rows].with_columns(
-            pl.Series(name, values[rows], pl.Float64) for name, values in columns.items()
+        guests = (
+            pl.Series(f"stars_{guest.profile}", self.taste(guest).stars[rows], pl.Float64)
+            for guest in self.guests
         )
+        return self.taste().table(rows).with_columns(guests)
 
 
 @contextmanager

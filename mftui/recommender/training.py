@@ -37,7 +37,7 @@ def obtain_model(
     family = _family(crowd, recipe)
     path = folder / f"{family}-{crowd.digest}.model"
     earlier = [other for other in folder.glob(f"{family}-*.model") if other != path]
-    data = crowd.dataset()
+    data = crowd.dataset(lambda: report(Progress(0)))
     if meanwhile:
         meanwhile(preview(data))
     if stale := next(filter(None, (_open_earlier(other) for other in earlier)), None):

@@ -51,7 +51,8 @@ class Trials:
 
         Yields nothing where the data set is too small to validate on.
         """
-        data, curve = self._crowd.dataset(), list[tuple[int, float, float]]()
+        data = self._crowd.dataset(lambda: watch(0, ()))
+        curve: list[tuple[int, float, float]] = []
         self.possible = can_validate(data)
         if not self.possible:
             return

@@ -73,7 +73,7 @@ class Backstage:
 
             source = find_source(data)
             slow = source.files()["ratings"].size > SLOW_BYTES and not hasattr(self, "listing")
-            crowd = open_crowd(source, self.cache, early if slow else None)
+            crowd = open_crowd(source, self.cache, job.check, early if slow else None)
             recommender = self._recommender(crowd, profile)
             for recipe in (recommender.tuning.recipe(), recommender.tuning.proven()):
                 if model := cached_model(crowd, recipe, self.cache):
@@ -104,8 +104,9 @@ class Backstage:
         self._stamp_tried = stamp
 
         def work(job: Job) -> tuple[Recommender, Recipe]:
-            recommender = self._recommender(open_crowd(crowd.source, self.cache), profile)
-            recommender.model = self._obtain(recommender.crowd, recipe, job)
+            grown = open_crowd(crowd.source, self.cache, job.check)
+            recommender = self._recommender(grown, profile)
+            recommender.model = self._obtain(grown, recipe, job)
             return recommender, recipe
 
         def finished(opened: tuple[Recommender, Recipe]) -> None:

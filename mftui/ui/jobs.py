@@ -11,6 +11,8 @@ from mftui.errors import Cancelled, MftuiError
 
 T = TypeVar("T")
 
+GIVE_WAY_SECONDS = 0.07
+
 
 class Job:
     """Once it is cancelled, nothing more is heard from it, however late its thread stops."""
@@ -45,18 +47,24 @@ class Job:
 
     def tell(self, listener: Callable[..., object], *news: object) -> None:
         """From the job's thread: call `listener` on the screen's."""
-        self.check()
+        if not self.running:
+            raise Cancelled
         self._post(listener, *news)
 
     def advance(self, done: float) -> None:
         self.check()
-        if self._first is None or done < (self.done or 0):
+        # The time left is reckoned from the last moment at which nothing was done.
+        if self._first is None or not done or done < (self.done or 0) - 0.5:
             self._first = time.monotonic(), done
         self.done = done
 
     def check(self) -> None:
+        """Stop if cancelled, and give way to a key that is being answered."""
         if not self.running:
             raise Cancelled
+        last_key = vars(self._app)["typeahead"].last_key
+        if (left := last_key + GIVE_WAY_SECONDS - time.monotonic()) > 0:
+            time.sleep(left)
 
     def cancel(self) -> None:
         self.running = False

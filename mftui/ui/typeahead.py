@@ -5,6 +5,7 @@ overtake the change of focus that an earlier one causes, and rate the wrong film
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
@@ -23,9 +24,10 @@ class Typeahead:
         # Cleared while there is no list for the keys to act on.
         self.ready = asyncio.Event()
         self.is_idle = True
+        self.last_key = 0.0  # on the monotonic clock
 
     def add(self, event: Event) -> None:
-        self.is_idle = False
+        self.is_idle, self.last_key = False, time.monotonic()
         self.waiting.put_nowait(event)
 
     async def run(self) -> None:

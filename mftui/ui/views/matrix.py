@@ -37,7 +37,7 @@ class Matrix(View):
     def _fetch(self) -> None:
         """A large data set's ratings take seconds to read, so this is a job."""
         recommender, room = self.recommender, self.app.size
-        model, rated = recommender.model, recommender.shelf.rated()[0]
+        crowd, model, rated = recommender.crowd, recommender.model, recommender.shelf.rated()[0]
         movies = max(
             5, min(MOST_MOVIES, (room.width - NAME - LAST_TITLE) // CELL, (room.height - 6) // 2)
         )
@@ -51,7 +51,7 @@ class Matrix(View):
             self.body.redraw()
 
         self.stage.begin("matrix", "Reading the ratings").start(
-            lambda _: corner(recommender.crowd.dataset(), model, MOST_USERS, movies, rated),
+            lambda job: corner(crowd.dataset(job.check), model, MOST_USERS, movies, rated),
             arrived,
             self.stage.warn,
         )

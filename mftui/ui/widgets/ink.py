@@ -40,6 +40,18 @@ def fit(line: Line, width: int, right: bool = False) -> Line:
     return kept
 
 
+def merged(line: Line) -> Line:
+    """The same line in fewer spans, which is quicker to draw. Spaces look alike in any ink."""
+    spans: Line = []
+    for span in line:
+        last = spans[-1] if spans else None
+        if last and last.click == span.click and (last.ink == span.ink or not span.text.strip()):
+            spans[-1] = Span(last.text + span.text, last.ink, last.click)
+        else:
+            spans.append(span)
+    return spans
+
+
 def apart(left: Line, right: Line, width: int) -> Line:
     """One part at each end of a line. The left gives way."""
     return fit(left, max(0, width - width_of(right))) + right

@@ -5,14 +5,16 @@ from typing import Any, ClassVar
 
 from rich.segment import Segment
 from rich.style import Style
+from textual.cache import FIFOCache
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from mftui.text import showable
-from mftui.ui.widgets.ink import Line
+from mftui.ui.widgets.ink import Line, merged
 
 INKS = ("plain", "strong", "quiet", "rule", "accent", "heading", "link", "star", "good", "bad")
+STRIPS_KEPT = 256
 
 
 class Sheet(ScrollView, can_focus=False, inherit_bindings=False):
@@ -28,6 +30,7 @@ class Sheet(ScrollView, can_focus=False, inherit_bindings=False):
         self._lines: list[Line] = []
         self._drawn_for = Size(0, 0)
         self._styles: dict[tuple[str, bool], Style] = {}
+        self._strips: FIFOCache[object, Strip] = FIFOCache(STRIPS_KEPT)
 
     @property
     def room(self) -> Size:
@@ -51,6 +54,7 @@ class Sheet(ScrollView, can_focus=False, inherit_bindings=False):
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._styles.clear()
+        self._strips.clear()
 
     def move(self, way: str) -> None:
         target = self.scroll_offset.y + self.stride(way, self.virtual_size.height)
@@ -66,15 +70,21 @@ class Sheet(ScrollView, can_focus=False, inherit_bindings=False):
         return self.strip(self._lines[y] if y < len(self._lines) else [])
 
     def strip(self, line: Line, cursor: bool = False) -> Strip:
-        segments = []
-        for text, ink, click in line:
-            style = self._style(ink, cursor)
-            if click:
-                style += Style.from_meta({"@click": click})
-            segments.append(Segment(showable(text), style))
-        return Strip(segments).adjust_cell_length(self.room.width, self._style("plain", cursor))
+        """Most lines of a frame were in the last, and a strip remembers the work done on it."""
+        width = self.room.width
+        key = (cursor, width, *line)
+        if (strip := self._strips.get(key)) is None:
+            segments = [
+                Segment(showable(text), self._style(ink, cursor, click))
+                for text, ink, click in merged(line)
+            ]
+            strip = Strip(segments).adjust_cell_length(width, self._style("plain", cursor))
+            self._strips[key] = strip
+        return strip
 
-    def _style(self, ink: str, cursor: bool) -> Style:
+    def _style(self, ink: str, cursor: bool, click: str | None = None) -> Style:
+        if click:
+            return self._style(ink, cursor) + Style.from_meta({"@click": click})
         if (ink, cursor) not in self._styles:
             style = self.rich_style + self.get_component_rich_style(f"ink--{ink}", partial=True)
             if cursor:
