@@ -30,7 +30,7 @@ class Blend:
 BLENDS = {
     "hybrid": Blend(company=1, kind=0.06, liking=0.85, mood=0.4),
     "latent": Blend(company=1, kind=0, liking=1.5, mood=2.5),
-    "sgd": Blend(company=1, kind=0, liking=3, mood=0),
+    "sgd": Blend(company=1, kind=0.06, liking=3, mood=0),
     "features": Blend(company=0.6, kind=0.25, liking=1.2, mood=0),
 }
 
