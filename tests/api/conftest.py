@@ -1,0 +1,43 @@
+from functools import cache
+
+import pytest
+
+import mftui
+from mftui.engine.settings import MODELS
+
+QUICK = {"hybrid": {"effort": "quick"}, "latent": {"effort": "quick"}}
+
+
+@cache
+def _fitted(data, name):
+    return mftui.fit(data, name, **QUICK.get(name, {}))
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    return mftui.load()
+
+
+@pytest.fixture(scope="session")
+def small(small_set):
+    return mftui.load(small_set)
+
+
+@pytest.fixture(scope="session", params=MODELS)
+def name(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def fit(name):
+    return lambda data, **settings: mftui.fit(data, name, **QUICK.get(name, {}) | settings)
+
+
+@pytest.fixture(scope="session")
+def model(bundled, name):
+    return _fitted(bundled, name)
+
+
+@pytest.fixture(scope="session")
+def hybrid(bundled):
+    return _fitted(bundled, "hybrid")
