@@ -110,7 +110,7 @@ def _latest(
     parts = []
     for block, typed in blocks:
         typed = typed.with_columns(user_id=ids_like(typed["user_id"], user_type))
-        time = block.frame.get_column("time", default=pl.Series([None]))
+        time = block.frame.get_column("time", default=None)
         typed = typed.with_columns(time=pl.lit(time).cast(pl.String), line=block.lines)
         parts.append(typed.filter(pair_hashes(typed).is_in(repeated.implode())))
     repeats = pl.concat(parts)

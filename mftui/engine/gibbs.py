@@ -20,9 +20,8 @@ from mftui.engine.sampling import Side, draw_prior, draw_rows, first_side, know
 from mftui.engine.solver import Floats, Indices
 from mftui.engine.taste import SCATTER_RATINGS, Prior, history
 
-MOVIE_SCATTER_RATINGS = (
-    30.0  # films differ less in how divisive they are than people in how erratic
-)
+# Films differ less in how divisive they are than people in how erratic.
+MOVIE_SCATTER_RATINGS = 30.0
 BURN_IN = 0.25  # of the sweeps
 # Neighbouring sweeps are turned almost alike, so their factors can be averaged before they are
 # multiplied, which saves most of the merging.
@@ -40,9 +39,9 @@ class Plan:
 # For a small data set, and for a large one: that one has more to learn, and dearer passes.
 PLANS = {
     "preview": (Plan(7, 3, 16), Plan(15, 4, 24)),
-    "quick": (Plan(31, 20, 48), Plan(31, 8, 40)),
-    "normal": (Plan(31, 80, 64), Plan(31, 48, 64)),
-    "thorough": (Plan(47, 300, 64), Plan(63, 240, 64)),
+    "quick": (Plan(31, 20, 48), Plan(23, 6, 32)),
+    "normal": (Plan(31, 80, 64), Plan(31, 36, 64)),
+    "thorough": (Plan(47, 300, 64), Plan(63, 160, 64)),
 }
 
 

@@ -14,7 +14,6 @@ from mftui.engine.ratings import Ratings
 from mftui.engine.solver import Block, Floats, Indices, Pulse, Sparse, padded, ridge
 from mftui.engine.taste import Prior
 
-ROUNDS = 2  # in the first, users take the blame for what is not yet known of a new film
 SAMPLED_RATINGS = 20_000
 
 
@@ -48,7 +47,7 @@ def solve_users(prior: Prior, surprises: Sparse) -> Floats:
 
 
 def updated(fitted: Fitted, old: Ratings, new: Ratings, pulse: Pulse) -> Fitted:
-    """Move the users and the movies that have news, each by what the others leave unexplained."""
+    """Move the users that have news, and then the movies by what that leaves unexplained."""
     prior = fitted.prior
     users = np.pad(fitted.users, ((0, new.n_users - len(fitted.users)), (0, 0)))
     touched = np.bincount(new.users, minlength=new.n_users) > 0
@@ -64,12 +63,10 @@ def updated(fitted: Fitted, old: Ratings, new: Ratings, pulse: Pulse) -> Fitted:
     shifts = _shifts(prior, after.by_user(pulse)) - _shifts(prior, before.by_user(pulse))
     resistance = replace(before, stars=-dots(shifts, prior.design, before.users, before.movies))
     users += shifts
-    start = latest = replace(fitted, users=users)
-    for _ in range(ROUNDS):
-        surprises = combined(resistance, _surprises(replace(latest, users=users), new))
-        start = replace(start, users=users + solve_users(latest.prior, surprises.by_user(pulse)))
-        latest = _move_movies(start, old, _surprises(start, new).by_movie(pulse))
-    return latest
+    surprises = combined(resistance, _surprises(replace(fitted, users=users), new))
+    fitted = replace(fitted, users=users + solve_users(prior, surprises.by_user(pulse)))
+    # Once is enough: solving the users again, against movies that they have moved, overfits.
+    return _move_movies(fitted, old, _surprises(fitted, new).by_movie(pulse))
 
 
 def _shifts(prior: Prior, rated: Sparse) -> Floats:

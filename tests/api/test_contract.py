@@ -63,7 +63,9 @@ def test_it_beats_each_movies_mean_on_unseen_ratings(fit, small):
 def test_neither_the_order_of_lines_nor_the_threads_change_the_model(fit, small, monkeypatch):
     first = fit(small).taste({1: 5}).recommend(30)
     monkeypatch.setattr(os, "cpu_count", lambda: 1)
-    assert fit(small.with_ratings(small.ratings.reverse())).taste({1: 5}).recommend(30).equals(first)
+    assert (
+        fit(small.with_ratings(small.ratings.reverse())).taste({1: 5}).recommend(30).equals(first)
+    )
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 5), (5, 1), (10, 10)])
@@ -101,7 +103,9 @@ def test_rating_one_by_one_ends_at_the_taste_of_the_final_ratings(fit, small, sm
             step_by_step = recommender.recommend(10)
     at_once = model.taste(by_id(model, {row: stars for row, stars in final.items() if stars}))
     assert at_once.recommend(10)["movie_id"].equals(step_by_step["movie_id"])
-    assert at_once.recommend(10)["stars"].to_list() == pytest.approx(step_by_step["stars"].to_list())
+    assert at_once.recommend(10)["stars"].to_list() == pytest.approx(
+        step_by_step["stars"].to_list()
+    )
 
 
 @pytest.mark.parametrize(

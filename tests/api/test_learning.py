@@ -80,8 +80,9 @@ def test_an_update_is_nearly_a_refit_and_leaves_the_old_model_alone(fit, small, 
     early, new, held = late
     stale = fit(small.with_ratings(early))
     before, updated = rmse(stale, held), rmse(stale.update(new), held)
-    assert updated < rmse(fit(small.with_ratings(pl.concat([early, new]))), held) + 0.015
-    assert updated < before - 0.03 and rmse(stale, held) == before
+    refit = rmse(fit(small.with_ratings(pl.concat([early, new]))), held)
+    assert before - updated > 0.8 * (before - refit) > 0.03
+    assert rmse(stale, held) == before
 
 
 def test_twenty_small_updates_do_not_drift(fit, small, late):

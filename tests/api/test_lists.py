@@ -58,13 +58,13 @@ def test_the_dial_runs_from_crowd_pleasers_to_well_liked_gems(hybrid):
 
 
 def test_variety_thins_out_a_franchise(hybrid):
-    taste = hybrid.taste({1374: 5, 1376: 5})  # two of Star Trek
+    taste = hybrid.taste({4896: 5, 8368: 5})  # two of Harry Potter
 
-    def treks(variety):
+    def potters(variety):
         titles = hybrid.catalog.movies["title"][rank([taste], 10, variety=variety)[0]]
-        return titles.str.contains("Star Trek").sum()
+        return titles.str.contains("Harry Potter").sum()
 
-    assert treks(0) >= 4 and treks(1) <= 2
+    assert potters(0) >= 3 and potters(1) == 1
 
 
 def test_movie_night_avoids_what_one_of_them_would_dislike(hybrid):

@@ -35,34 +35,38 @@ class Indexed:
         return scipy.sparse.csr_matrix((values, (self.users, self.movies)), self.shape)
 
 
-def surprise_svd(data):
+def surprise_svd(data, clock):
     """With its defaults."""
     scale = data.catalog.scale
     reader = surprise.Reader(rating_scale=(scale.low, scale.high))
     rows = [(*row, None) for row in data.ratings.select("user_id", "movie_id", "rating").rows()]
-    model = surprise.SVD(random_state=0).fit(surprise.Dataset(reader).construct_trainset(rows))
+    trainset = surprise.Dataset(reader).construct_trainset(rows)
+    with clock:
+        model = surprise.SVD(random_state=0).fit(trainset)
     return lambda pairs: np.array(
         [model.predict(*pair).est for pair in pairs.select("user_id", "movie_id").iter_rows()]
     )
 
 
-def cmfrec_fast(data):
-    return _cmfrec(data, use_cg=True, niter=10)
+def cmfrec_fast(data, clock):
+    return _cmfrec(data, clock, use_cg=True, niter=10)
 
 
-def cmfrec_implicit_features(data):
-    return _cmfrec(data, use_cg=False, niter=15, add_implicit_features=True, w_implicit=0.5)
+def cmfrec_implicit_features(data, clock):
+    return _cmfrec(data, clock, use_cg=False, niter=15, add_implicit_features=True, w_implicit=0.5)
 
 
-def _cmfrec(data, **settings):
+def _cmfrec(data, clock, **settings):
     indexed = Indexed(data)
     penalty = 0.06 if len(data.ratings) > LARGE else 0.12
     model = cmfrec.CMF(k=32, scale_lam=True, lambda_=penalty, **settings)
-    model.fit(indexed.matrix(indexed.stars).tocoo())
+    matrix = indexed.matrix(indexed.stars).tocoo()
+    with clock:
+        model.fit(matrix)
     return lambda pairs: model.predict(*indexed.of(pairs))
 
 
-def myfm_with_relations(data):
+def myfm_with_relations(data, clock):
     """A Bayesian factorization machine with genres, year, and who rated what on both sides."""
     indexed, features = Indexed(data), data.catalog.features
     n_users, n_movies = indexed.shape
@@ -79,14 +83,15 @@ def myfm_with_relations(data):
         return [myfm.RelationBlock(*pair) for pair in zip(indices, tables, strict=True)]
 
     rank, sweeps = (32, 100) if len(data.ratings) > LARGE else (10, 200)
-    model = myfm.MyFMRegressor(rank).fit(
-        None,
-        indexed.stars,
-        blocks(indexed.users, indexed.movies),
-        n_iter=sweeps,
-        n_kept_samples=sweeps - 5,
-        group_shapes=[part.shape[1] for part in (*of_users, *of_movies)],
-    )
+    with clock:
+        model = myfm.MyFMRegressor(rank).fit(
+            None,
+            indexed.stars,
+            blocks(indexed.users, indexed.movies),
+            n_iter=sweeps,
+            n_kept_samples=sweeps - 5,
+            group_shapes=[part.shape[1] for part in (*of_users, *of_movies)],
+        )
     return lambda pairs: model.predict(None, blocks(*indexed.of(pairs)))
 
 

@@ -4,7 +4,8 @@
 
 Prints two Markdown tables. Accuracy is on a random tenth of the ratings. Lists are for people who
 were left out of training (30% of the users, 500 at most), after ten of their ratings and after four
-fifths. A fit of mftui is timed until it has given its first list.
+fifths. A fit of mftui is timed until it has given its first list, and a peer's without the time
+that it takes to put the ratings in its own form.
 """
 
 import argparse
@@ -30,9 +31,18 @@ OURS = {
 HISTORIES = {"after 10": 10, "after most": None}
 
 
-def our_predictor(model, settings, data):
-    fitted = mftui.fit(data, model, **settings)
-    fitted.taste({}).recommend(10)
+class Clock:
+    def __enter__(self):
+        self.start = time.perf_counter()
+
+    def __exit__(self, *_):
+        self.seconds = time.perf_counter() - self.start
+
+
+def our_predictor(model, settings, data, clock):
+    with clock:
+        fitted = mftui.fit(data, model, **settings)
+        fitted.taste({}).recommend(10)
     return fitted.predict
 
 
@@ -47,7 +57,7 @@ def most_popular(data):
     yield lambda shown: holdout.first_unrated(ranked, shown)
 
 
-# Each takes a data set, and gives a function from pairs to stars.
+# Each takes a data set and a clock to fit under, and gives a function from pairs to stars.
 PREDICTORS = {
     "Surprise SVD": libraries.surprise_svd,
     "cmfrec, fast": libraries.cmfrec_fast,
@@ -64,12 +74,10 @@ RECOMMENDERS = {
 
 def accuracy(fit, data, seed):
     training, held = holdout.hold_out_ratings(data.ratings, 0.1, seed)
-    start = time.perf_counter()
-    predict = fit(data.with_ratings(training))
-    seconds = time.perf_counter() - start
+    predict = fit(data.with_ratings(training), clock := Clock())
     scale = data.catalog.scale
     errors = np.clip(predict(held), scale.low, scale.high) - held["rating"].to_numpy()
-    return metrics.rmse(errors), metrics.mae(errors), seconds
+    return metrics.rmse(errors), metrics.mae(errors), clock.seconds
 
 
 def lists(fit, data, seed):

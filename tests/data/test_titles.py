@@ -84,7 +84,7 @@ def test_search_finds_nothing_for_a_film_that_is_not_there(search):
         (Film("The Godfather Part II", 1974), 1221),
         (Film("Alien 3", 1992), 1320),
         (Film("Ex Machina", 2014), 115713),
-        (Film("Marius and Jeannette", 1997), 2897),
+        (Film("The Shawshenk Redemption", 1994), 318),
         (Film("Titanic"), 1721),
         (Film("Matrice", 1999, "tt0133093"), 2571),
         (Film("", tmdb_id=603), 2571),

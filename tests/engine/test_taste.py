@@ -28,7 +28,9 @@ def test_the_mean_is_that_of_the_joint_normal_given_the_ratings(seed, ratings):
     prior, rows = taste.prior, taste.rows
     before = prior.offset + prior.design @ prior.shift(prior.pull[rows].sum(axis=0), len(rows))
     covariance = prior.design @ prior.design[rows].T
-    pulls = np.linalg.solve(covariance[rows] + np.diag(prior.noise[rows]), taste.stars - before[rows])
+    pulls = np.linalg.solve(
+        covariance[rows] + np.diag(prior.noise[rows]), taste.stars - before[rows]
+    )
     assert taste.mean == pytest.approx(before + covariance @ pulls, abs=1e-4)
 
 
