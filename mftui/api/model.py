@@ -28,7 +28,7 @@ from mftui.engine.ratings import Ratings, in_order, packed
 from mftui.engine.settings import WITH_FEATURES, Value, resolve
 from mftui.engine.solver import Floats, Indices, one_blas_thread
 from mftui.engine.taste import Prior
-from mftui.engine.update import combined, moved, news, updated
+from mftui.engine.update import combined, histories, moved, news, updated
 from mftui.engine.watch import Watch, fit_watch, update_watch
 from mftui.errors import MftuiError
 
@@ -62,9 +62,13 @@ class Model:
     catalog: Catalog = field(repr=False)
     prior: Prior = field(repr=False)
     watch: Watch = field(repr=False)
-    counts: Indices = field(repr=False)  # ratings of each movie
     dimensions: tuple[str, ...] = field(repr=False)  # the design's columns, if they have names
     memory: Callable[[], Memory] = field(repr=False)
+
+    @property
+    def counts(self) -> Indices:
+        """The crowd's ratings of each movie."""
+        return self.watch.counts
 
     @property
     def user_ids(self) -> pl.Series:
@@ -143,39 +147,28 @@ class Model:
         old = self.memory()
         with one_blas_thread():
             meter.reach(0.3)
-            fitted = updated(self._fitted(), old.ratings, new, meter.pulse)
-            ratings = combined(old.ratings, new)
-            meter.reach(0.5)
-            crowd = packed(ratings, meter.pulse)
-            watch = update_watch(self.watch, crowd, _kinds(self.catalog), meter.between(0.7, 1))
+            was, now = histories(old.ratings, new, meter.pulse)
+            fitted = updated(self._fitted(), old.ratings, new, was, now)
+            meter.reach(0.6)
+            watch = update_watch(self.watch, was, now, _kinds(self.catalog))
+        ratings = combined(old.ratings, new)
         memory = replace(old, user_ids=user_ids, users=fitted.users, ratings=ratings)
-        counts = crowd.by_movie.counts
-        return replace(self, prior=fitted.prior, watch=watch, counts=counts, memory=lambda: memory)
+        return replace(self, prior=fitted.prior, watch=watch, memory=lambda: memory)
 
     def _over(self, catalog: Catalog, rows: Indices) -> "Model":
         """This model over another catalog, in which its movies have those `rows`."""
         old_rows = self.catalog.rows(catalog.movies["movie_id"])
         if np.array_equal(old_rows, np.arange(len(self.catalog))):
             return replace(self, catalog=catalog)
-        counts = np.where(old_rows < 0, 0, self.counts[old_rows])
+        watch = self.watch.moved(old_rows, _kinds(catalog))
         features, _ = chosen_features(catalog, self.settings)
         old = self.memory()
         movies = rows.astype(np.int32)[old.ratings.movies]
         ratings = in_order(replace(old.ratings, movies=movies, n_movies=len(catalog)))
         memory = replace(old, ratings=ratings)
-        return replace(
-            self,
-            catalog=catalog,
-            prior=moved(
-                self.prior,
-                old_rows,
-                features if self.name in WITH_FEATURES else features[:, :0],
-                counts,
-            ),
-            watch=self.watch.moved(old_rows, _kinds(catalog)),
-            counts=counts,
-            memory=lambda: memory,
-        )
+        known = features if self.name in WITH_FEATURES else features[:, :0]
+        prior = moved(self.prior, old_rows, known, watch.counts)
+        return replace(self, catalog=catalog, prior=prior, watch=watch, memory=lambda: memory)
 
 
 def fit(data: Dataset, model: str = "hybrid", **settings: Value) -> Model:
@@ -244,8 +237,7 @@ def _train(
     meter.reach(1)
     memory = Memory(user_ids, fitted.users, fitted.leeway, ratings, len(ratings))
     dimensions = _dimensions(catalog, settings) if model == "features" else ()
-    counts = crowd.by_movie.counts
-    return Model(model, settings, catalog, prior, watch, counts, dimensions, lambda: memory)
+    return Model(model, settings, catalog, prior, watch, dimensions, lambda: memory)
 
 
 def _kinds(catalog: Catalog) -> Floats:

@@ -30,7 +30,6 @@ def save_model(model: Model, path: Path) -> None:
         about=json.dumps([model.name, dict(model.settings), model.dimensions]),
         prior=model.prior,
         watch=model.watch,
-        counts=model.counts,
         user_ids=np.frombuffer(user_ids.getvalue(), np.uint8),
         users=memory.users,
         leeway=memory.leeway,
@@ -56,10 +55,9 @@ def open_model(path: Path, catalog: Catalog) -> Model:
     with reading(path):
         # Open for as long as the model lives, so that clearing the cache cannot take it away.
         archive = zipfile.ZipFile(path)
-        counts = read_array(archive, "counts")
-        if read_array(archive, "version") != ENGINE_VERSION or len(counts) != len(catalog):
+        watch = read_dataclass(archive, "watch", Watch)
+        if read_array(archive, "version") != ENGINE_VERSION or len(watch.counts) != len(catalog):
             raise MftuiError(f"{path} was made for another catalog or another version of mftui")
         name, settings, dimensions = json.loads(read_array(archive, "about"))
         prior = read_dataclass(archive, "prior", Prior)
-        watch = read_dataclass(archive, "watch", Watch)
-    return Model(name, settings, catalog, prior, watch, counts, tuple(dimensions), memory)
+    return Model(name, settings, catalog, prior, watch, tuple(dimensions), memory)

@@ -95,6 +95,11 @@ def _one_row_each(table: Table) -> Table:
     ids = as_ids(table.frame["movie_id"])
     for row in ids.is_null().arg_true().head(1):
         raise table.error(row, "the movie's id is missing")
+    if "title" in table.frame.columns:
+        untitled = table.frame["title"].is_null()
+        if as_ids(ids.filter(~untitled)).dtype.is_integer() and not untitled.all():
+            for row in (untitled & whole_numbers(ids).is_null()).arg_true().head(1):
+                raise table.error(row, f"{quoted(ids[row])} is not a movie's id")  # as in "Total"
     if ids.is_unique().all():
         return table
     is_new = table.frame.hash_rows().is_first_distinct()

@@ -196,11 +196,16 @@ def conjugate_gradient(
     return solution
 
 
-def orthonormal(table: Floats) -> Floats:
-    """Orthonormal columns that span the table's; directions lost in rounding are dropped."""
-    strengths, directions = np.linalg.eigh((table.T @ table).astype(np.float64))
+def whitening(gram: Floats) -> Floats:
+    """W for which Wᵀ gram W = I; directions lost in rounding are dropped."""
+    strengths, directions = np.linalg.eigh(gram.astype(np.float64))
     kept = strengths > 1e-6 * strengths.max(initial=0)
-    return np.asarray(table @ (directions[:, kept] / np.sqrt(strengths[kept])).astype(np.float32))
+    return np.asarray(directions[:, kept] / np.sqrt(strengths[kept]), np.float32)
+
+
+def orthonormal(table: Floats) -> Floats:
+    """Orthonormal columns that span the table's."""
+    return np.asarray(table @ whitening(table.T @ table))
 
 
 def svd(

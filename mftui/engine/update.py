@@ -10,7 +10,7 @@ import numpy as np
 
 from mftui.engine.biases import fame
 from mftui.engine.fitted import Fitted, dots, with_ones
-from mftui.engine.ratings import Ratings
+from mftui.engine.ratings import Crowd, Ratings, packed
 from mftui.engine.solver import Block, Floats, Indices, Pulse, Sparse, padded, ridge
 from mftui.engine.taste import Prior
 
@@ -46,12 +46,17 @@ def solve_users(prior: Prior, surprises: Sparse) -> Floats:
     return factors
 
 
-def updated(fitted: Fitted, old: Ratings, new: Ratings, pulse: Pulse) -> Fitted:
-    """Move the users that have news, and then the movies by what that leaves unexplained."""
-    prior = fitted.prior
-    users = np.pad(fitted.users, ((0, new.n_users - len(fitted.users)), (0, 0)))
+def histories(old: Ratings, new: Ratings, pulse: Pulse) -> tuple[Crowd, Crowd]:
+    """The users who have news: all that they had rated before, and all that they have now."""
     touched = np.bincount(new.users, minlength=new.n_users) > 0
     before = replace(old.only(touched[old.users]), n_users=new.n_users)
+    return packed(before, pulse), packed(combined(before, new), pulse)
+
+
+def updated(fitted: Fitted, old: Ratings, new: Ratings, was: Crowd, now: Crowd) -> Fitted:
+    """Move the users that have news, and then the movies by what that leaves unexplained."""
+    prior, before, pulse = fitted.prior, was.ratings, was.by_user.pulse
+    users = np.pad(fitted.users, ((0, new.n_users - len(fitted.users)), (0, 0)))
     places, known = before.find(new)
     # A changed rating is a surprise by as much as it changed.
     changed, targets = places[known], new.stars.copy()
@@ -59,8 +64,7 @@ def updated(fitted: Fitted, old: Ratings, new: Ratings, pulse: Pulse) -> Fitted:
     new = replace(new, stars=targets)
 
     # Having rated more films shifts a user's prior, and their old ratings resist that.
-    after = combined(before, new)
-    shifts = _shifts(prior, after.by_user(pulse)) - _shifts(prior, before.by_user(pulse))
+    shifts = _shifts(prior, now.by_user) - _shifts(prior, was.by_user)
     resistance = replace(before, stars=-dots(shifts, prior.design, before.users, before.movies))
     users += shifts
     surprises = combined(resistance, _surprises(replace(fitted, users=users), new))

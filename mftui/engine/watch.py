@@ -17,7 +17,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from mftui.engine.ratings import Crowd
-from mftui.engine.solver import Floats, Indices, Sparse, orthonormal, svd
+from mftui.engine.solver import Floats, Indices, Pulse, Sparse, carry_on, svd, whitening
 
 Product = Callable[[Floats], Floats]
 Tick = Callable[[float], None]  # is told the share that is done
@@ -46,7 +46,7 @@ class Watch:
     vectors: Floats  # movies × rank: V
     strengths: Floats  # rank: s², falling
     counts: Indices  # movies: the crowd's ratings
-    means: Floats  # movies: the crowd's stars, damped toward its overall mean
+    sums: Floats  # movies: of their stars
     kinds: Floats  # movies × kinds: genres and decades, each from 0 to 1
 
     def by_company(self, rows: Indices, interest: Floats) -> Floats:
@@ -91,9 +91,15 @@ class Watch:
             self,
             vectors=self.vectors[old_rows] * known[:, None],
             counts=self.counts[old_rows] * known,
-            means=np.where(known, self.means[old_rows], self.means.mean()),
+            sums=self.sums[old_rows] * known,
             kinds=kinds,
         )
+
+    @cached_property
+    def means(self) -> Floats:
+        """The crowd's stars, damped toward its overall mean."""
+        mean = self.sums.sum() / self.counts.sum()
+        return np.asarray((self.sums + DAMPING * mean) / (self.counts + DAMPING), np.float32)
 
     @cached_property
     def fame(self) -> Floats:
@@ -137,29 +143,39 @@ def interest_in(stars: Floats) -> Floats:
 def fit_watch(crowd: Crowd, kinds: Floats, *, effort: str, seed: int, tick: Tick) -> Watch:
     rank, iterations = EFFORTS[effort]
     rank = min(rank, max(MOST_CELLS // len(kinds), LOWEST_RANK))
-    times, transposed_times = _products(crowd, 2 * iterations + 1, tick)
+    counts, done = crowd.by_movie.counts, itertools.count()
+    products = _products(crowd, counts, lambda: tick(next(done) / (2 * iterations + 1)))
     rng = np.random.default_rng(seed)
-    _, values, vectors = svd(times, transposed_times, crowd.ratings.n_users, rank, rng, iterations)
-    return Watch(vectors, values**2, crowd.by_movie.counts, _means(crowd), kinds)
+    _, values, vectors = svd(*products, crowd.ratings.n_users, rank, rng, iterations)
+    return Watch(vectors, values**2, counts, crowd.by_movie.sums(), kinds)
 
 
-def update_watch(watch: Watch, crowd: Crowd, kinds: Floats, tick: Tick) -> Watch:
-    """One more iteration of the SVD, from where it stood, on all the ratings."""
-    times, transposed_times = _products(crowd, 2, tick)
-    image = transposed_times(orthonormal(times(watch.vectors)))
+def update_watch(watch: Watch, before: Crowd, after: Crowd, kinds: Floats) -> Watch:
+    """One more iteration of the SVD, given the users who have news, as they were and as they are.
+
+    It needs XᵀX V. The old SVD stands for the old XᵀX, and only those users' terms have changed.
+    """
+    counts = watch.counts + after.by_movie.counts - before.by_movie.counts
+    vectors = watch.vectors
+    rescaled = vectors * (_scale(counts, MOVIE_POWER) / watch._scale)[:, None]
+    image = rescaled @ (watch.strengths[:, None] * (rescaled.T @ vectors))
+    for sign, crowd in ((1, after), (-1, before)):
+        times, transposed_times = _products(crowd, counts, carry_on)
+        image += sign * transposed_times(times(vectors))
+    image = image @ whitening(vectors.T @ image)
     strengths, turn = np.linalg.eigh(image.T @ image)
     vectors = image @ (turn / np.sqrt(strengths))[:, ::-1]
-    return Watch(vectors, strengths[::-1], crowd.by_movie.counts, _means(crowd), kinds)
+    sums = watch.sums + after.by_movie.sums() - before.by_movie.sums()
+    return Watch(vectors, strengths[::-1], counts, sums, kinds)
 
 
-def _products(crowd: Crowd, expected: int, tick: Tick) -> tuple[Product, Product]:
-    """Multiplying by the scaled X, and by its transpose."""
+def _products(crowd: Crowd, counts: Indices, tick: Pulse) -> tuple[Product, Product]:
+    """Multiplying by the scaled X, and by its transpose. `counts` are the whole crowd's."""
     users = _scale(crowd.by_user.counts, USER_POWER)[:, None]
-    movies = _scale(crowd.by_movie.counts, MOVIE_POWER)[:, None]
-    done = itertools.count()
+    movies = _scale(counts, MOVIE_POWER)[:, None]
 
     def product(matrix: Sparse, before: Floats, after: Floats, table: Floats) -> Floats:
-        tick(next(done) / expected)
+        tick()
         return matrix.times(table * before, _weight) * after
 
     return (
@@ -175,8 +191,3 @@ def _weight(stars: Floats) -> Floats:
 
 def _scale(counts: Indices, power: float) -> Floats:
     return (counts + DAMPING).astype(np.float32) ** -power
-
-
-def _means(crowd: Crowd) -> Floats:
-    sums, counts = crowd.by_movie.sums(), crowd.by_movie.counts
-    return np.asarray((sums + DAMPING * crowd.mean) / (counts + DAMPING), np.float32)

@@ -104,6 +104,21 @@ def test_a_film_that_is_new_in_an_update_is_learnt(tmp_path):
     assert rmse(stale.update(data.ratings.filter(is_new)), blanks) < 0.3 * rmse(stale, blanks)
 
 
+def test_updates_keep_the_list_and_bring_a_new_film_into_it(small):
+    is_late = (pl.col("user_id") % 10 == 0) | (pl.col("movie_id") == 1200)  # Aliens
+    model = mftui.fit(small.with_ratings(small.ratings.filter(~is_late)), effort="quick")
+
+    def top(model):
+        return set(model.taste({1214: 5, 1240: 5}).recommend(10)["movie_id"])
+
+    assert 1200 not in top(model)
+    for part in small.ratings.filter(is_late).iter_slices(100):
+        model = model.update(part)
+    refit = mftui.fit(small, effort="quick")
+    assert 1200 in top(model) and len(top(model) & top(refit)) >= 8
+    assert model.watch.means == pytest.approx(refit.watch.means)
+
+
 def test_a_second_rating_replaces_the_first(fit, small):
     model, first = fit(small), small.ratings.filter(user_id=15, rating=5)
     updated = model.update(first.with_columns(rating=0.5))

@@ -64,7 +64,7 @@ def test_variety_thins_out_a_franchise(hybrid):
         titles = hybrid.catalog.movies["title"][rank([taste], 10, variety=variety)[0]]
         return titles.str.contains("Harry Potter").sum()
 
-    assert potters(0) >= 3 and potters(1) == 1
+    assert potters(0) >= 4 and potters(1) <= 2
 
 
 def test_movie_night_avoids_what_one_of_them_would_dislike(hybrid):

@@ -127,6 +127,7 @@ def test_extra_columns_tags_and_the_genome_become_features(folder_of):
         ({"ratings.csv": b"\x89PNG\0\0"}, "not text"),
         ({"ratings.csv": "x" * (tables.LONGEST_LINE + 1)}, "a line of over"),
         ({"movies.csv": MOVIES + "2,Other,Drama\n"}, "movies.csv, line 4: the id '2'"),
+        ({"movies.csv": MOVIES + "Total,,\n"}, "line 4: 'Total' is not a movie's id"),
         ({"dataset.toml": "scale = 5"}, "scale must be like"),
         ({"ratings.parquet": "x"}, "keep one"),
     ],
