@@ -17,12 +17,12 @@ RATINGS = {
     "Alien (1979)": 5,
     "Spirited Away (2001)": 5,
     "Brazil (1985)": 4.5,
-    "Amelie (2001)": 4.5,
-    "The Matrix (1999)": 4,
-    "Fargo (1996)": 4,
+    "Akira (1988)": 4.5,
+    "Children of Men (2006)": 5,
+    "Moon (2009)": 4.5,
+    "Pan's Labyrinth (2006)": 5,
     "Titanic (1997)": 2,
     "Armageddon (1998)": 1.5,
-    "Forrest Gump (1994)": 2.5,
 }
 
 
@@ -48,4 +48,5 @@ if __name__ == "__main__":
         picture = asyncio.run(draw())
     # Any monospaced font will do, so the picture need not fetch one.
     picture = re.sub(r"@font-face \{.*?\}\s*", "", picture, flags=re.DOTALL)
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     Path(__file__).with_name("screenshot.svg").write_text(picture, encoding="utf-8")

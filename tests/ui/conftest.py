@@ -45,7 +45,13 @@ class Person:
             name = _character_to_key(key) if len(key) == 1 else key
             await self.app.on_event(events.Key(name, character))
         await self.app.typeahead.waiting.join()
-        await self.pilot.pause(0)
+        await self.painted()
+
+    async def painted(self):
+        """A new view is laid out in one frame, and drawn in the next."""
+        for _ in range(2):
+            self.app.screen._on_timer_update()
+            await self.pilot.pause(0)
 
     async def type(self, text):
         await self.press(*({"\n": "enter", " ": "space"}.get(key, key) for key in text))
@@ -59,13 +65,13 @@ class Person:
     async def idle(self):
         """Until nothing is training."""
         await self.see(lambda: not self.app.main.stage.job(*self.app.main.stage.jobs))
-        await self.pilot.pause(0)
+        await self.painted()
 
     async def click(self, text, **options):
         await self.see(text)
         y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)
         await self.pilot.click(offset=(line.index(text), y), **options)
-        await self.pilot.pause(0)
+        await self.painted()
 
 
 @pytest.fixture(scope="session")
