@@ -18,8 +18,6 @@ from mftui.engine.taste import Prior
 from mftui.engine.watch import Watch
 from mftui.errors import MftuiError
 
-__all__ = ["ENGINE_VERSION", "open_model", "save_model"]
-
 
 def save_model(model: Model, path: Path) -> None:
     memory, user_ids = model.memory(), BytesIO()

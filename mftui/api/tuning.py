@@ -5,7 +5,8 @@ import time
 from collections.abc import Iterator, Mapping
 
 from mftui.api.model import Progress
-from mftui.api.validation import Report, Run, run, split
+from mftui.api.training import Report
+from mftui.api.validation import Run, run, split
 from mftui.data.dataset import Dataset
 from mftui.engine.settings import AUTO, FEATURE_GROUPS, SETTINGS, SWITCH, Setting, Value, resolve
 from mftui.errors import MftuiError

@@ -10,6 +10,7 @@ import polars as pl
 from mftui.api import holdout
 from mftui.api.holdout import Newcomer
 from mftui.api.model import Progress, train
+from mftui.api.training import Report
 from mftui.data.dataset import Dataset
 from mftui.engine import metrics
 from mftui.engine.biases import damped_biases
@@ -18,8 +19,6 @@ from mftui.engine.settings import Value
 from mftui.engine.solver import Floats
 from mftui.errors import MftuiError
 from mftui.text import count
-
-Report = Callable[[Progress], None]
 
 FEWEST_RATINGS = 500
 FEWEST_USERS = 20

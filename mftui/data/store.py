@@ -12,13 +12,10 @@ from mftui.data.dataset import Catalog, Features, Scale
 from mftui.errors import MftuiError
 from mftui.files import replacing
 
-CATALOG_VERSION = 1  # raise it whenever the same files would give another catalog
-
 
 def save_catalog(catalog: Catalog, path: Path) -> None:
     """A zip, for the checksum that it keeps of each part."""
     about = {
-        "version": CATALOG_VERSION,
         "name": catalog.name,
         "features": catalog.features.names,
         "groups": catalog.features.groups,
@@ -36,8 +33,6 @@ def open_catalog(path: Path) -> Catalog:
     try:
         with zipfile.ZipFile(path) as archive:
             about = json.loads(archive.read("about.json"))
-            if about["version"] != CATALOG_VERSION:
-                raise ValueError("it is from another version")
             movies = pl.read_ipc(io.BytesIO(archive.read("movies.arrow")))
             values = np.frombuffer(archive.read("features"), "<f4")
             twins = np.frombuffer(archive.read("twins"), "<i4")

@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -71,7 +72,8 @@ def open_crowd(
     if found := cache.fetch(index, _read_index):
         digest, counted = found
         if (catalog := cached_catalog(folder, digest)) is not None:
-            return Crowd(source, stamp, digest, catalog, counted)
+            # The same files may have been cached under another name.
+            return Crowd(source, stamp, digest, replace(catalog, name=source.name), counted)
 
     catalog = read_catalog(source)
     if early:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from mftui.api.model import Model
 from mftui.api.taste import Taste, rank
+from mftui.api.training import Report
 from mftui.data.sources import find_source
 from mftui.errors import MftuiError
 from mftui.journal.journal import Journal
@@ -18,7 +19,7 @@ from mftui.paths import find_paths
 from mftui.recommender.crowd import Crowd, open_crowd
 from mftui.recommender.preferences import Preferences, Tuning
 from mftui.recommender.steering import Steering
-from mftui.recommender.training import Report, obtain_model
+from mftui.recommender.training import obtain_model
 
 Rows = NDArray[np.intp]
 

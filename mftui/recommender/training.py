@@ -5,14 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from mftui.api.model import Model, Progress, preview, train
-from mftui.api.store import ENGINE_VERSION, open_model, save_model
+from mftui.api.store import open_model, save_model
+from mftui.api.training import ENGINE_VERSION, Report
 from mftui.engine.settings import Value, resolve
 from mftui.errors import MftuiError
 from mftui.recommender import cache
 from mftui.recommender.crowd import Crowd, cached_catalog
 from mftui.recommender.preferences import Recipe
-
-Report = Callable[[Progress], None]
 
 
 def settings_of(crowd: Crowd, recipe: Recipe) -> dict[str, Value]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from mftui.api.model import Progress
-from mftui.api.store import ENGINE_VERSION
+from mftui.api.training import ENGINE_VERSION
 from mftui.api.tuning import auto_tune
 from mftui.api.validation import Run, can_validate, validate
 from mftui.engine.settings import Value

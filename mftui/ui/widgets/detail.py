@@ -77,7 +77,7 @@ class DetailPane(Sheet):
             about = wrapped(f"{card.title} ({card.year or 'no year'})", width, "strong")[:2]
         about += wrapped(" · ".join(card.genres), width, "quiet")[: 2 if roomy else 1]
         if roomy and detail.tags:
-            about.append(fit([quiet(", ".join(detail.tags))], width))
+            about.append(fit([quiet(f"Tags: {', '.join(detail.tags)}")], width))
         verdicts, links = self._verdicts(detail), _links(detail, short=not roomy)
         if card.row is None:
             return stacked([about, verdicts, self._unmatched(width), links])
