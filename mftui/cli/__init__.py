@@ -46,7 +46,7 @@ def _run(args: Namespace) -> int:
         raise MftuiError("the app needs a terminal; `mftui --help` lists commands that do not")
     from mftui.ui.launch import launch
 
-    return launch(args.profile, args.data, args.mouse)
+    launch(args.profile, args.data, args.mouse)
 
 
 def _fail(message: str) -> int:

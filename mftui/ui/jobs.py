@@ -42,7 +42,7 @@ class Job:
                 self._post(_raise, error)
 
         # Not a Textual worker: quitting would wait for one of those.
-        threading.Thread(target=run, name="job", daemon=True).start()
+        threading.Thread(target=run, daemon=True).start()
         return self
 
     def tell(self, listener: Callable[..., object], *news: object) -> None:

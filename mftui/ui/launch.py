@@ -3,7 +3,7 @@
 import gc
 import os
 import sys
-import threading
+from typing import NoReturn
 
 from mftui.errors import MftuiError
 from mftui.journal.journal import Journal, profile_name
@@ -19,7 +19,7 @@ SWITCH_SECONDS = 0.0005
 COLLECT_AFTER = (10_000, 5, 1000)
 
 
-def launch(profile: str | None, data: str | None, mouse: bool) -> int:
+def launch(profile: str | None, data: str | None, mouse: bool) -> NoReturn:
     paths = find_paths()
     keymap = read_keymap(paths.config)
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -30,7 +30,6 @@ def launch(profile: str | None, data: str | None, mouse: bool) -> int:
         )
         if problem := app.run(mouse=mouse):
             raise MftuiError(problem)
-    if any(thread.name == "job" for thread in threading.enumerate()):
-        # Jobs write whole files or none, so nothing is lost by not waiting for them.
-        os._exit(app.return_code or 0)
-    return app.return_code or 0
+    # Jobs write whole files or none, so nothing is lost by not waiting for them. Nor is it worth
+    # half a second to free the model and the screens one object at a time.
+    os._exit(app.return_code or 0)
