@@ -16,6 +16,7 @@ from tests.terminal import Terminal
 
 SEARCHES = ["the godfater", "amelie", "star wars", "se7en", "lord of the rings"]
 SIZES = [(80, 24), (200, 50)]
+PATIENCE = 0.5  # seconds
 
 
 def report(what, seconds):
@@ -43,23 +44,27 @@ def rate(terminal, counter, rng):
     return answer(terminal, str(rng.randint(1, 5)), f" {rated + 1:,} rated")
 
 
+def type_key(terminal, key):
+    """Seconds to the last change of the results, which follow the box; None if they stay."""
+
+    def results():
+        return terminal.text.splitlines()[3:-2]
+
+    terminal.pause(0.3)
+    shown, seconds, sent = results(), None, time.perf_counter()
+    terminal.send(key)
+    while time.perf_counter() - sent < PATIENCE:
+        if terminal.read(0.05) and results() != shown:
+            shown, seconds = results(), terminal.last_output - sent
+    return seconds
+
+
 def search(terminal):
-    """The box and the results are drawn in one frame, or the results first."""
     times = []
     for text in SEARCHES:
         terminal.send("/")
         terminal.wait("Search by title")
-        for n, key in enumerate(text, 1):
-            if key == " ":
-                terminal.send(key)
-            else:
-                times.append(
-                    answer(
-                        terminal,
-                        key,
-                        lambda s, n=n, text=text: f"/ {text[:n]} " in s and " found" in s,
-                    )
-                )
+        times += filter(None, [type_key(terminal, key) for key in text])
         terminal.send("\x1b")
         terminal.wait("Search by title")
     terminal.send("f")
