@@ -17,7 +17,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")  # A console may lack a title's characters.
     try:
         try:
-            return _run(build_parser().parse_args(argv, _defaults()))
+            _run(build_parser().parse_args(argv, _defaults()))
+            return 0
         finally:
             if sys.stdout:
                 sys.stdout.flush()
@@ -38,10 +39,10 @@ def _defaults() -> Namespace:
     return Namespace(profile=None, data=None, format="table")
 
 
-def _run(args: Namespace) -> int:
+def _run(args: Namespace) -> None:
     if args.run:
         resolve_name(f"mftui.cli.{args.run}")(args)
-        return 0
+        return
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         raise MftuiError("the app needs a terminal; `mftui --help` lists commands that do not")
     from mftui.ui.launch import launch
