@@ -12,6 +12,7 @@ from mftui.errors import Cancelled, MftuiError
 T = TypeVar("T")
 
 GIVE_WAY_SECONDS = 0.07
+LEAP = 0.2  # of the whole job, in one step
 
 
 class Job:
@@ -53,8 +54,9 @@ class Job:
 
     def advance(self, done: float) -> None:
         self.check()
-        # The time left is reckoned from the last moment at which nothing was done.
-        if self._first is None or not done or done < (self.done or 0) - 0.5:
+        # The time left is reckoned from the last moment at which nothing was done, or from a
+        # leap, such as to a checkpoint, which says nothing of the pace.
+        if self._first is None or not done or abs(done - (self.done or 0)) > LEAP:
             self._first = time.monotonic(), done
         self.done = done
 
