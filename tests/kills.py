@@ -3,8 +3,11 @@
 import csv
 import io
 import re
+import sqlite3
 import subprocess
 import sys
+import time
+from contextlib import closing
 from dataclasses import dataclass
 
 from tests.terminal import Terminal
@@ -18,6 +21,15 @@ class Outcome:
     lost: int
     imported: int
     partial: bool
+
+
+def is_being_written(home):
+    with closing(sqlite3.connect(home / "journal.sqlite", timeout=0)) as journal:
+        try:
+            journal.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError:
+            return True
+    return False
 
 
 def kill_once(home, data, doing, rng):
@@ -41,7 +53,11 @@ def kill_once(home, data, doing, rng):
             terminal.send(f"i\x1b[200~{export}\x1b[201~\r")
             terminal.wait("enter import")
             terminal.send("\r")
-            terminal.pause(rng.uniform(0, 0.25))
+            # Most of an import is reading, and a kill then would prove nothing.
+            deadline = time.monotonic() + 5
+            while not is_being_written(home) and time.monotonic() < deadline:
+                terminal.pause(0.002)
+            terminal.pause(rng.uniform(0, 0.15))
         else:
             if doing == "training":
                 terminal.send(f"tG{rng.randrange(10**6)}\rb")

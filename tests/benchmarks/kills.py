@@ -22,4 +22,5 @@ if __name__ == "__main__":
     whole = sum(o.imported > 0 for o in imports) - partial
     absent = len(imports) - whole - partial
     print(f"{len(imports)} imports: {whole} whole, {absent} absent, {partial} in part")
-    sys.exit(bool(lost or partial))
+    # Unless kills fall on both sides of an import's commit, they have not tested it.
+    sys.exit(bool(lost or partial or not whole or not absent))
