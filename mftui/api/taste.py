@@ -72,7 +72,7 @@ class Taste:
         rows = np.flatnonzero(self.unrated & self._other_than(unseen))
         if not len(rows):
             return None
-        return best_question(self.model.watch, self.posterior, rows)
+        return best_question(self.model.watch, self.posterior, rows, unseen)
 
     def _other_than(self, rows: Indices) -> NDArray[np.bool_]:
         twins = self.model.catalog.twins

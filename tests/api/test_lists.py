@@ -82,6 +82,13 @@ def test_questions_follow_the_answers_and_never_repeat(hybrid):
     assert len(ids(hybrid, skipped) - set(FAMILY)) == 20 and hybrid.counts[skipped].min() > 50
 
 
+def test_a_film_that_was_not_seen_is_not_followed_by_its_sequel(hybrid):
+    rings = hybrid.catalog.rows([4993, 5952, 7153]).tolist()
+    fan = hybrid.taste({2571: 5, 3578: 5, 4306: 5})
+    assert (first := fan.next_question()) in rings
+    assert fan.next_question([first]) not in rings
+
+
 def test_a_sequel_is_among_the_most_similar(model):
     for film, sequel in ((1, 3114), (1214, 1200), (858, 1221)):
         assert sequel in ids(model, lab.similar(model, model.catalog.rows([film])[0], 3))
