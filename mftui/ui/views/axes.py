@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from mftui.api.lab import axes
 from mftui.ui.views.base import View
 from mftui.ui.widgets.chrome import Hint
-from mftui.ui.widgets.ink import Line, Span, apart, fit, quiet, stacked
+from mftui.ui.widgets.ink import Line, Span, apart, fit, joined, quiet, stacked
 
 AXES = 8
+GAP = "  "
 
 
 class Axes(View):
@@ -30,15 +31,11 @@ class Axes(View):
             label = f" Axis {number} "
             arm = "─" * max(0, (width - len(label)) // 2 - 1)
             lines = [[Span(f"◀{arm}", "rule"), Span(label, "heading"), Span(f"{arm}▶", "rule")]]
-            cell, per_line = (width - 4) // across, across // 2
+            cell, per_line = width // across - len(GAP), across // 2
             for start in range(0, len(low), per_line):
-                left = [s for name in low[start : start + per_line] for s in fit(name, cell)]
-                right = [
-                    s
-                    for name in high[start : start + per_line][::-1]
-                    for s in fit(name, cell, True)
-                ]
-                lines.append(apart(left, right, width))
+                left = [fit(name, cell) for name in low[start : start + per_line]]
+                right = [fit(name, cell, True) for name in high[start : start + per_line][::-1]]
+                lines.append(apart(joined(left, GAP), joined(right, GAP), width))
             blocks.append(lines)
         if not blocks:
             return self.notice(

@@ -92,7 +92,7 @@ class Taste(View):
 
 
 def _spread(drawn: Portrait, height: int) -> list[Line]:
-    summary = f"mean {drawn.mean:.1f}"
+    summary = f"{drawn.mean:.1f}★"
     if drawn.generosity is not None:
         side = "above" if drawn.generosity > 0 else "below"
         summary += f", {abs(drawn.generosity):.1f} {side} crowd"
