@@ -87,7 +87,7 @@ class Model:
         prior, fitted = self.prior, self._fitted()
         stars = np.where(users < 0, prior.offset[movies], fitted.predict(users, movies))
         if (unknown := movies < 0).any():
-            leanings = np.append(fitted.users @ prior.design.mean(axis=0), 0)
+            leanings = np.pad(fitted.users @ prior.design.mean(axis=0), (0, 1))
             stars[unknown] = prior.offset.mean() + leanings[users[unknown]]
         return np.clip(stars.astype(np.float64), prior.lowest, prior.highest)
 

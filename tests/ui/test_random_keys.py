@@ -30,7 +30,10 @@ async def test_nothing_crashes_and_the_journal_equals_the_screen(
     rng, data, saves = random.Random(seed), (small_set, "tiny-romance")[seed % 2], 0
     async with launch(data, cache=tmp_path / "cache", wait=False) as person:
         app = person.app
-        for _ in range(STEPS):
+        # Some walks spend every step in dialogs, so each goes on until it has saved something.
+        for step in range(5 * STEPS):
+            if saves and step >= STEPS:
+                break
             if rng.random() < 0.04:
                 await person.pilot.resize_terminal(*rng.choice(SIZES))
             key = rng.choice(KEYS)
