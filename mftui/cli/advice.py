@@ -59,7 +59,7 @@ def explain(args: Namespace) -> None:
             say(f"You rated it {entry.stars:g}.")
         say("")
         for i, reason in enumerate(reasons):
-            say(f"  {reason.stars:{'+' if i else ' '}.2f}  {reason.sentence}")
+            say(f"  {reason.stars:{'+' if i else ' '}z.2f}  {reason.sentence}")
 
 
 def similar(args: Namespace) -> None:
