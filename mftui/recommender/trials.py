@@ -40,6 +40,11 @@ class Trials:
     def of(self, recipe: Recipe) -> Trial | None:
         return next((trial for trial in self.done if trial.recipe == recipe), None)
 
+    def best(self, model: str) -> Trial:
+        """Of all the model's runs: a short search may not get back to an earlier, better one."""
+        runs = (trial for trial in self.done if trial.recipe.model == model)
+        return min(runs, key=lambda trial: trial.rmse)
+
     def add(self, trial: Trial) -> None:
         """The latest goes first, and replaces an earlier run of the same settings."""
         self.done = [trial, *(old for old in self.done if old.recipe != trial.recipe)][:KEPT]

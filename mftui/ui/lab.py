@@ -44,7 +44,7 @@ class Lab:
                 self._stage.warn("This data set is too small to validate on")
             elif not found:
                 self._stage.warn(f"No run ended within {seconds:g} s: allow more time")
-            elif (best := min(found, key=lambda trial: trial.rmse)).recipe == recipe:
+            elif (best := self.trials.best(recipe.model)).recipe == recipe:
                 self._stage.say(f"Tried {len(found)} settings, and none beat those in use")
             else:
                 self._stage.use(best.recipe)
