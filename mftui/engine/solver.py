@@ -10,6 +10,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import accumulate
+from math import prod
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,12 +25,14 @@ Indices = NDArray[np.integer[Any]]
 T = TypeVar("T")
 U = TypeVar("U")
 
-BLOCK_CELLS = 48_000
+BLOCK_CELLS = 24_000  # Larger blocks leave the CPU cache; smaller ones contend for the GIL.
 BLOCK_ROWS = 2_000
 PIECE_CELLS = 512
 STRIP = 32  # how many columns of a table are multiplied at once
+DENSE_SHARE, DENSE_ROWS = 0.05, 64  # how full a row must be to count as dense; how many go at once
 MOST_PADDING = 4_000  # padding cells per block; more would cost more than starting a new block
 MOST_THREADS = 8
+LINE_BYTES = 64
 COUNTED_AT_ONCE = 1_000_000  # bincount runs in batches, as it holds the GIL and stalls the screen
 
 
@@ -71,11 +75,21 @@ class Sparse:
         return sums
 
     def times(self, table: Floats) -> Floats:
-        """M @ table (columns × width)."""
+        """M @ table (columns × width). Well-filled rows are quicker to multiply as dense ones."""
+        product = np.zeros((len(self.counts), table.shape[1]), np.float32)
+        least = DENSE_SHARE * len(table) if table.shape[1] >= STRIP else np.inf
+        full = [block for block in self.blocks if block.columns.shape[1] > least]
+        whole = padded(table) if full else table
         # Multiply a strip of columns at a time, so that the operands stay in the CPU cache.
         starts = range(0, table.shape[1], STRIP)
         strips = [padded(table[:, start : start + STRIP]) for start in starts]
-        product = np.zeros((len(self.counts), table.shape[1]), np.float32)
+
+        def multiply_dense(blocks: list[Block]) -> None:
+            rows = np.sort(np.concatenate([block.rows for block in blocks]))
+            dense = np.zeros((len(rows), len(whole)), np.float32)
+            for block in blocks:
+                dense[rows.searchsorted(block.rows)[:, None], block.columns] = block.values
+            product[rows] = dense @ whole
 
         def multiply(block: Block) -> None:
             cells = block.in_pieces(block.values)
@@ -83,12 +97,18 @@ class Sparse:
                 design = block.in_pieces(block.gather(strip))
                 product[block.rows, start : start + STRIP] = times_design(cells, design)
 
-        self.each(multiply)
+        batches: dict[int, list[Block]] = {}
+        for block, end in zip(full, accumulate(len(b.rows) for b in full), strict=True):
+            batches.setdefault(end // DENSE_ROWS, []).append(block)
+        in_parallel(multiply_dense, list(batches.values()), self.progress)
+        in_parallel(multiply, self.blocks[len(full) :], self.progress)
         return product
 
     def mapped(self, change: Callable[[Floats], Floats]) -> "Sparse":
         """Apply `change` to every cell. That spoils the padding, which only `times` ignores."""
-        blocks = (replace(block, values=change(block.values)) for block in self.blocks)
+        blocks = in_parallel(
+            lambda block: replace(block, values=change(block.values)), self.blocks, self.progress
+        )
         return replace(self, blocks=tuple(blocks))
 
 
@@ -127,8 +147,13 @@ def one_blas_thread() -> Any:
 
 
 def padded(table: Floats) -> Floats:
-    """The table in float32, with a last row of zeros for the padding cells to gather."""
-    longer = np.zeros((len(table) + 1, *table.shape[1:]), np.float32)
+    """The table in float32, with a last row of zeros for the padding cells to gather.
+
+    It starts on a cache line, so that gathering a row reads as few lines as it can.
+    """
+    shape = len(table) + 1, *table.shape[1:]
+    spare = np.zeros(prod(shape) + LINE_BYTES, np.float32)
+    longer = np.ndarray(shape, np.float32, spare, offset=-spare.ctypes.data % LINE_BYTES)
     longer[:-1] = table
     return longer
 
@@ -241,7 +266,7 @@ def svd(
     transposed_times: Callable[[Floats], Floats],
     n_rows: int,
     rank: int,
-    rng: np.random.Generator,
+    rng: "np.random.Generator",
     iterations: int,
 ) -> tuple[Floats, Floats]:
     """The top singular values and right vectors (columns × rank) of M, given M @ X and Mᵀ @ X.
@@ -261,7 +286,8 @@ def svd(
     return 1 / np.linalg.norm(rotation, axis=0), image @ rotation
 
 
-def unit_noise(rng: np.random.Generator, shape: tuple[int, ...]) -> Floats:
+# The generator's type is quoted in this module, so that a launch does not import numpy.random.
+def unit_noise(rng: "np.random.Generator", shape: tuple[int, ...]) -> Floats:
     """Noise of mean 0 and variance 1. Every use sums many of these, so uniform numbers serve as
     well as normal ones, at a fifth of the cost."""
     noise = rng.random(shape, np.float32)
