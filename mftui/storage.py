@@ -9,6 +9,7 @@ import io
 import json
 import logging
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -31,7 +32,7 @@ ALWAYS_KEPT = 6  # Pruning always spares this many of the most recently used fil
 ABANDONED_SECONDS = 3600
 RESUMABLE_SECONDS = 7 * 86400  # how long an interrupted download is kept
 # A "+" in its name marks a file that includes the facts.
-_READ_AHEAD = ("*+*.catalog", "*+*.placement")
+_READ_AHEAD = ("*+*.catalog", "*+*.placement", "*.model")
 _read_ahead: dict[tuple[str, int], Future[Any]] = {}  # keyed by a zip member's name and checksum
 
 
@@ -107,7 +108,7 @@ class Stored:
         archive, members = self._archive, self._archive.NameToInfo
         if member := members.get(f"{name}.npy") or members.get(f"{name}.arrow"):
             ahead = _read_ahead.pop((member.filename, member.CRC), None)
-            value = ahead.result() if ahead else _decode(archive, member)
+            value = ahead.result() if ahead else _decode(member.filename, archive.read(member))
             return value.to_series() if pl.Series in (kind, *get_args(kind)) else value
         if f"{name}.json" in members:
             value = json.loads(archive.read(f"{name}.json"))
@@ -124,27 +125,33 @@ class Stored:
             raise MftuiError(f"{self._path} is damaged or cannot be read{self._remedy}") from error
 
 
-def _decode(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
+def _decode(name: str, content: bytes) -> Any:
+    """Decode a member. An array is a read-only view of `content`, as copying would hold the GIL."""
     import numpy as np
     import polars as pl
 
-    if member.filename.endswith(".arrow"):
-        return pl.read_ipc(io.BytesIO(archive.read(member)))
-    with archive.open(member) as file:
-        array = np.lib.format.read_array(file, allow_pickle=False)
-        file.read()  # zipfile checks the checksum only on reaching the end.
-    return array if array.ndim else array.item()
+    file = io.BytesIO(content)
+    if name.endswith(".arrow"):
+        return pl.read_ipc(file)
+    np.lib.format.read_magic(file)
+    shape, is_fortran, dtype = np.lib.format.read_array_header_1_0(file)
+    array = np.frombuffer(content, dtype, offset=file.tell())
+    return array.reshape(shape, order="F" if is_fortran else "C") if shape else array.item()
 
 
 def read_ahead(folder: Path) -> None:
-    """Start reading the last launch's catalog and placement in a thread, while modules import."""
-    pool = ThreadPoolExecutor(1)
+    """Start reading the last launch's large files in a thread, while modules import."""
+    pool, contents = ThreadPoolExecutor(1), {}
     for pattern in _READ_AHEAD:
         with suppress(OSError, ValueError, zipfile.BadZipFile):  # `fetch` will report damage.
             archive = zipfile.ZipFile(max(folder.glob(pattern), key=os.path.getmtime))
             for member in archive.infolist():
-                if not member.filename.endswith(".json"):
-                    _read_ahead[member.filename, member.CRC] = pool.submit(_decode, archive, member)
+                # A launch needs none of a model's users.
+                if not re.match(r"users/|.*\.json", member.filename):
+                    contents[member.filename, member.CRC] = pool.submit(archive.read, member)
+    # Decoding comes after all the reading, since it must wait for NumPy and polars.
+    for key, read in contents.items():
+        _read_ahead[key] = pool.submit(lambda k, r: _decode(k[0], r.result()), key, read)
     pool.shutdown(wait=False)
 
 

@@ -39,6 +39,7 @@ FACT_COLUMNS: dict[str, pl.DataType] = {
 }
 # How strongly one source says that a tag fits a film, from 0 to 1.
 GIVEN_TAGS = pl.Schema({"row": pl.Int32(), "tag": pl.String(), "strength": pl.Float32()})
+ADDED_IDS = 10**10  # Where ids are numbers, an added film's movie_id is this plus its IMDb number.
 _DENSE_IDS = 2_000_000  # Integer ids below this are looked up in a plain array.
 
 

@@ -17,8 +17,6 @@ from mftui.data.sources import (
     download_path,
     find_source,
     link_path,
-    read_and_describe,
-    read_catalog,
 )
 from mftui.errors import MftuiError
 from mftui.paths import find_paths
@@ -76,6 +74,8 @@ def add_dataset(
 
     `tell` hears how it was read. Raises Ambiguous where it needs more `answers`.
     """
+    from mftui.data.reading import read_and_describe, read_catalog
+
     found = find_source(typed_path(path))
     name = re.sub(r"[^\w.-]+", "-", found.name).strip("-.")[:60] if name is None else name
     name = name.lower()

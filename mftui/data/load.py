@@ -12,7 +12,8 @@ import polars as pl
 from mftui.data.dataset import Dataset
 from mftui.data.facts.joining import join_facts
 from mftui.data.facts.store import Facts, open_installed, read_folder
-from mftui.data.sources import Source, find_source, read_catalog, read_ratings
+from mftui.data.reading import read_catalog, read_ratings
+from mftui.data.sources import Source, find_source
 from mftui.errors import Ambiguous, MftuiError
 from mftui.tables.answers import check_answers
 from mftui.tables.members import frame_table, from_pandas

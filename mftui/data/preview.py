@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from mftui.data.ratings import as_ratings, ends
+from mftui.data.reading import ratings_table
 from mftui.data.sources import Source
 from mftui.tables.answers import Answers
 from mftui.tables.guess import guess
@@ -14,7 +15,7 @@ _ROWS = 30
 
 
 def previewer(source: Source) -> Callable[[Answers], Preview]:
-    ratings = source.ratings()
+    ratings = ratings_table(source)
     table = next(ratings.written())
     table = table.head(max(_ROWS, _CELLS // table.frame.width))
 

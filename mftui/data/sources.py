@@ -1,32 +1,18 @@
-"""Finding a data set by name or path, and reading its catalog and its ratings."""
+"""Finding a data set by name or path. A launch needs this, but not reading.py."""
 
 import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from pathlib import Path
 
-import polars as pl
-
-from mftui.data.catalog import make_catalog
-from mftui.data.dataset import Catalog
-from mftui.data.describing import read_descriptions
 from mftui.data.editions import EDITIONS
-from mftui.data.identity import sample_ratings
-from mftui.data.manifest import Manifest, read_manifest
-from mftui.data.movies import movies_of_ratings, read_movies, with_links
-from mftui.data.ratings import Gather, RatingsTable, range_of_stars, read_stars
-from mftui.errors import Ambiguous, MftuiError
+from mftui.errors import MftuiError
 from mftui.paths import find_paths
-from mftui.progress import SILENT, Progress
 from mftui.tables.answers import Answers, check_answers
 from mftui.tables.archive import Member, file_member, is_zip, list_members, typed_path
 from mftui.tables.delimited import Table, quoted
-from mftui.tables.workbook import sheet_names
 from mftui.text import plain
 
 BUNDLED = {  # name: folder, description
@@ -38,7 +24,6 @@ NAME = re.compile(r"\w[\w.-]{0,59}")
 
 _TABLE = r"\.(csv|tsv|txt|dat|parquet|pq|xlsx)"
 _ONLY_TABLES = (".csv", ".tsv", ".parquet", ".xlsx", ".inter")
-_MOST_FLAWS = 3
 LINK_FORMAT = 2
 # A data set that was added under format 1 keeps its reading. Its likeliest columns and scale are
 # those that it had, and it takes every row, whatever its type or status.
@@ -91,14 +76,6 @@ class Source:
             files["ratings"] = tables[0]
         return _with_sheets(files) if files["ratings"].is_workbook else files
 
-    def manifest(self) -> Manifest:
-        """What the person said stands above what its dataset.toml says."""
-        manifest = read_manifest(self.files().get("manifest"))
-        return replace(manifest, answers=manifest.answers | self.answers)
-
-    def ratings(self) -> RatingsTable:
-        return RatingsTable(self.table or self.files()["ratings"], self.manifest().answers)
-
     def location(self) -> str:
         """The same whether it was opened by its name, its folder or its ratings file."""
         return "" if self.table else str(self.files()["ratings"].path.resolve())
@@ -129,6 +106,8 @@ class Source:
 
 def _with_sheets(files: dict[str, Member]) -> dict[str, Member]:
     """A workbook with a sheet called Ratings is read like a folder."""
+    from mftui.tables.workbook import sheet_names
+
     book = files["ratings"]
     sheets = {
         role: replace(book, sheet=name)
@@ -191,58 +170,3 @@ def _follow(name: str) -> Source:
         return Source(name, Path(link["path"]), link["movies"] and Path(link["movies"]), answers)
     except (OSError, ValueError, LookupError, TypeError, AttributeError, MftuiError) as error:
         raise MftuiError(f"{link_path(name)} is damaged: remove {name} and add it again") from error
-
-
-@contextmanager
-def _naming_the_command() -> Iterator[None]:
-    try:
-        yield
-    except Ambiguous as doubt:
-        doubt.command = "mftui data add"
-        raise
-
-
-@_naming_the_command()
-def read_catalog(source: Source) -> Catalog:
-    files, manifest, flaws = source.files(), source.manifest(), list[str]()
-
-    @contextmanager
-    def optional(role: str) -> Iterator[None]:
-        """A flaw in such a file costs only that file."""
-        try:
-            yield
-        except MftuiError as error:
-            flaws.append(f"{files[role].name} was left out: {error}")
-
-    ratings = source.ratings()
-    files = {role: replace(file, encoding=ratings.answers.encoding) for role, file in files.items()}
-    movies = read_movies(files["movies"]) if "movies" in files else movies_of_ratings(ratings)
-    if "links" in files:
-        with optional("links"):
-            movies = with_links(movies, files["links"], flaws)
-    blocks = (block.frame for block in ratings.blocks())
-    first = next(blocks)
-    stars = range_of_stars(ratings.reading.scale)
-    catalog = make_catalog(source.name, movies, stars, manifest.defaults)
-    catalog = read_descriptions(catalog, files, flaws)
-    if len(flaws) > _MOST_FLAWS + 1:
-        flaws[_MOST_FLAWS:] = [f"{len(flaws) - _MOST_FLAWS:,} more flaws were passed over"]
-    sample = sample_ratings((b.drop_nulls("rating") for b in chain([first], blocks)), movies)
-    return replace(catalog, location=source.location(), sample=sample, flaws=tuple(flaws))
-
-
-def read_ratings(
-    source: Source, catalog: Catalog, progress: Progress = SILENT, gather: Gather = list
-) -> pl.DataFrame:
-    """user_id, movie_id and rating, in stars. `gather` may keep only some rows of each block."""
-    return read_and_describe(source, catalog, progress, gather)[0]
-
-
-@_naming_the_command()
-def read_and_describe(
-    source: Source, catalog: Catalog, progress: Progress = SILENT, gather: Gather = list
-) -> tuple[pl.DataFrame, list[str]]:
-    """The ratings, and lines that say how they were read."""
-    skip_unknown = source.manifest().skip_unknown_movies
-    ratings, lines = read_stars(source.ratings(), catalog, skip_unknown, progress, gather)
-    return ratings, [*lines, *catalog.flaws]

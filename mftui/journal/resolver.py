@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from mftui.data.dataset import Catalog
-from mftui.data.facts.joining import ADDED_IDS
+from mftui.data.dataset import ADDED_IDS, Catalog
 from mftui.film import Film
 from mftui.journal.datasets import KnownDataset, data_set_label
 from mftui.journal.log import Name

@@ -1,4 +1,7 @@
-"""An opened data set: its catalog and the crowd's view of each movie, without the ratings."""
+"""An opened data set: its catalog and the crowd's view of each movie, without the ratings.
+
+The modules that read files are imported on use, since a launch from the cache needs none of them.
+"""
 
 import logging
 import time
@@ -15,15 +18,13 @@ from numpy.typing import NDArray
 from mftui.data import labels
 from mftui.data.dataset import Catalog, Dataset
 from mftui.data.facts import store
-from mftui.data.facts.joining import join_facts
 from mftui.data.histogram import histogram
-from mftui.data.sources import Source, read_catalog
+from mftui.data.sources import Source
 from mftui.engine.effort import LARGE
 from mftui.errors import MftuiError
 from mftui.progress import SILENT, Progress
 from mftui.search.match import Matcher
 from mftui.search.search import Search
-from mftui.session.thinning import read_within_memory
 from mftui.storage import cache_key, fetch, keep
 
 # Raise this number when the same files would give a different catalog.
@@ -83,6 +84,8 @@ class Crowd:
         """
         ratings = self._ratings
         if ratings is None:
+            from mftui.session.thinning import read_within_memory
+
             ratings, _ = read_within_memory(self.source, self.catalog.own, progress)
             # Refuse changed files, or their model would be cached under the old digest.
             if self.current_stamp() != self.stamp and self.digest not in ("", _digest(self.source)):
@@ -111,6 +114,8 @@ def open_crowd(
     index = folder / f"{cache_key(PARSER_VERSION, labels.digest(), str(source.path), files)}.index"
     catalog, indexed = None, fetch(index, "digest", str)
     if early and not indexed:
+        from mftui.data.reading import read_catalog
+
         catalog = read_catalog(source)
         unrated = np.zeros((len(catalog), 10), np.int32)
         early(_with_facts(Crowd(source, folder, stamp, "", catalog, unrated)))
@@ -120,6 +125,9 @@ def open_crowd(
     if counted is not None and (found := cached_catalog(folder, digest)):
         catalog, left_out = _opened_as(found, source), fetch(path, "left_out", int) or 0
     else:
+        from mftui.data.reading import read_catalog
+        from mftui.session.thinning import read_within_memory
+
         catalog = catalog or read_catalog(source)
         ratings, left_out = read_within_memory(source, catalog, progress)
         counted = histogram(Dataset(catalog, ratings))
@@ -148,6 +156,8 @@ def _with_facts(crowd: Crowd) -> Crowd:
         path = joined.cache_stem and joined.cache_stem.with_suffix(".catalog")
         catalog = fetch(path, "catalog", Catalog) if path else None
         if catalog is None:
+            from mftui.data.facts.joining import join_facts
+
             catalog = join_facts(crowd.catalog, installed.read())
             if path:
                 forget_cached_facts(crowd.folder, but=installed.digest)

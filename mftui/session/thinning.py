@@ -5,8 +5,10 @@ from collections.abc import Iterator
 import polars as pl
 
 from mftui.data.dataset import Catalog
-from mftui.data.sources import Source, read_ratings
+from mftui.data.reading import read_ratings
+from mftui.data.sources import Source
 from mftui.engine.effort import LARGE
+from mftui.memory import available_bytes
 from mftui.progress import Progress
 
 # A fit's peak memory, with a margin. The fixed part covers the catalog, and the facts that setup
@@ -25,7 +27,8 @@ def read_within_memory(
 
     def gather(blocks: Iterator[pl.DataFrame]) -> list[pl.DataFrame]:
         nonlocal left_out
-        most, groups, n_read, kept = _most_ratings(), GROUPS, 0, list[pl.DataFrame]()
+        most = max((available_bytes() - FIXED_BYTES) // BYTES_A_RATING, LARGE)
+        groups, n_read, kept = GROUPS, 0, list[pl.DataFrame]()
         # Hash the id as text, since one block's ids may be numbers where another's are not.
         group = pl.col("user_id").cast(pl.String).hash() % GROUPS
         for block in blocks:
@@ -39,9 +42,3 @@ def read_within_memory(
         return kept
 
     return read_ratings(source, catalog, progress, gather), left_out
-
-
-def _most_ratings() -> int:
-    from mftui.memory import available_bytes  # Imported here, since psutil would slow every launch.
-
-    return max((available_bytes() - FIXED_BYTES) // BYTES_A_RATING, LARGE)

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from mftui.engine.settings import Value
-from mftui.evaluation.tuning import auto_tune
-from mftui.evaluation.validation import Run, can_validate, run, split
 from mftui.model.training import ENGINE_VERSION
 from mftui.progress import Progress
 from mftui.session.crowd import Crowd
@@ -61,6 +59,9 @@ class Trials:
 
         Yields nothing where the data set is too small to validate on.
         """
+        from mftui.evaluation.tuning import auto_tune
+        from mftui.evaluation.validation import Run, can_validate, run, split
+
         data = self._crowd.dataset(progress)
         curve: list[tuple[int, float, float]] = []
         self.possible = can_validate(data)

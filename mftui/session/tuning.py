@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mftui.engine.settings import Setting, Value
-from mftui.evaluation.tuning import applicable
 from mftui.model.model import Model
 from mftui.progress import SILENT, Progress
 from mftui.session.crowd import Crowd
@@ -39,6 +38,8 @@ class Tuning:
         return self._recipe("chosen", model)
 
     def settings(self) -> dict[Setting, Value]:
+        from mftui.evaluation.tuning import applicable
+
         recipe = self.recipe()
         values = settings_of(self._crowd, recipe)
         return {s: values[s.name] for s in applicable(recipe.model, self._crowd.catalog)}

@@ -9,7 +9,6 @@ from itertools import chain
 from typing import IO
 
 import polars as pl
-from charset_normalizer import from_bytes
 
 from mftui.errors import Ambiguous, MftuiError
 from mftui.text import plain
@@ -154,6 +153,8 @@ def decode(raw: bytes, name: str, encoding: str | None = None) -> tuple[str, str
     # Given no sample to judge by its looks, the library takes the first encoding that fits every
     # byte. Its judgement garbles short texts, and cannot tell one code page from another.
     known = ["utf_8", "utf_16", encoding or "cp1252"]
+    from charset_normalizer import from_bytes  # Slow to import, and seldom needed.
+
     found = from_bytes(raw, 1, 0, cp_isolation=known, preemptive_behaviour=False).best()
     if not encoding and (found is None or found.encoding == "cp1252") and b"\0" not in raw:
         words = [word for word in re.split(rb'[\s,;|"]', raw[:_BLOCK]) if not word.isascii()]

@@ -86,7 +86,7 @@ class Mftui(App[str]):
 
     async def _load(self) -> None:
         storage.read_ahead(self._cache)
-        await Task("Starting", self.typeahead.give_way).run(import_module, "mftui.ui.actions")
+        await Task("Starting", self.typeahead.give_way).run(import_module, "mftui.ui.frame")
         from mftui.ui.workers import Workers
 
         preferences = self.preferences
@@ -95,8 +95,6 @@ class Mftui(App[str]):
         self.background.open(self._data or preferences.data, self._profile, fall_back=remembered)
 
     def on_session_opened(self, message: SessionOpened) -> None:
-        from mftui.ui.actions import Actions
-        from mftui.ui.following import read_feed
         from mftui.ui.frame import Frame
 
         self.background.adopt(message.session)
@@ -104,11 +102,14 @@ class Mftui(App[str]):
             self.main.arrived()
         else:
             self.push_screen(main := Frame(self.background, self.keymap))
-            self.main, self._actions = main, Actions(main)
+            self.main = main
             main.call_after_refresh(self._launched)
-            main.call_after_refresh(read_feed, self.background, message.session)
 
     def _launched(self) -> None:
+        """Set up what the first list did not need, now that it is drawn."""
+        from mftui.ui.following import read_feed
+
+        read_feed(self.background, self.background.session)
         self.typeahead.ready.set()
         if not gc.isenabled():  # See launch.py.
             gc.freeze()
@@ -145,8 +146,10 @@ class Mftui(App[str]):
         self, action: Any, default_namespace: Any = None, namespaces: Any = None
     ) -> bool:
         """Run a key's or a click's action, and show an expected failure in the status line."""
-        if self.screen is self.main:
-            namespaces = {"screen": self._actions}
+        if self.main and self.screen is self.main:
+            from mftui.ui.actions import Actions  # The first list does not need it.
+
+            namespaces = {"screen": Actions(self.main)}
         try:
             return await super().run_action(action, default_namespace, namespaces)
         except MftuiError as error:

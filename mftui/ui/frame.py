@@ -88,6 +88,9 @@ class Frame(Screen[None]):
         self.set_interval(DATA_SECONDS, self.background.poll)
         self.update()
 
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # Mounting has just applied them, and doing so is slow.
+
     async def on_key(self, event: events.Key) -> None:
         if isinstance(self.focused, Input) and event.key not in _WHILE_TYPING:
             if event.key in ("tab", "shift+tab"):

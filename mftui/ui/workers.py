@@ -260,7 +260,8 @@ class Workers(Tasks):
 
 
 async def _warm(session: Session, task: Task) -> None:
-    """Build the search index and import the dialogs, so that their first use does not wait."""
+    """Build the search index and import the commands, so that their first use does not wait."""
     await asyncio.sleep(FIRST_PAINT)
+    await task.run(import_module, "mftui.ui.actions")
     await task.run(session.crowd.search.warm)
     await task.run(import_module, "mftui.ui.flows.table")

@@ -10,10 +10,10 @@ import pytest
 
 from mftui import MftuiError
 from mftui.cli import main
-from mftui.data.facts import imdb, store
+from mftui.data.facts import imdb, joining, store
 from mftui.data.sources import find_source
 from mftui.progress import SILENT, Cancelled, Progress
-from mftui.session import crowd, facts, setup
+from mftui.session import facts, setup
 from mftui.session.crowd import open_crowd
 from tests.facts_files import TITLES, Title, facts_texts, install_facts, write_facts
 from tests.web import Reply
@@ -197,7 +197,7 @@ def test_old_facts_say_so(tmp_path, capsys):
 def test_a_second_opening_joins_nothing(tmp_path, opened, monkeypatch):
     install_facts(tmp_path / "imdb")
     first = opened()
-    monkeypatch.setattr(crowd, "join_facts", None)
+    monkeypatch.setattr(joining, "join_facts", None)
     assert opened().catalog.movies.equals(first.catalog.movies)
     assert len(first.counts) == len(first.means) == len(first.histogram) == len(first.catalog)
 

@@ -4,7 +4,8 @@ import pytest
 
 from mftui import memory
 from mftui.cli import main
-from mftui.data.sources import find_source, read_catalog, read_ratings
+from mftui.data.reading import read_catalog, read_ratings
+from mftui.data.sources import find_source
 from mftui.progress import SILENT
 from mftui.session import crowd, facts, setup, thinning
 from mftui.session.session import open_session
@@ -82,7 +83,7 @@ def test_short_of_memory_whole_people_are_left_out_and_that_is_said(monkeypatch,
     source = find_source(small_set)
     everyone = read_ratings(source, catalog := read_catalog(source))
     room = thinning.FIXED_BYTES + thinning.BYTES_A_RATING * len(everyone) // 2
-    monkeypatch.setattr(memory, "available_bytes", lambda: room)
+    monkeypatch.setattr(thinning, "available_bytes", lambda: room)
     monkeypatch.setattr(thinning, "LARGE", 0)
     monkeypatch.setattr(crowd, "LARGE", 0)
     kept, left_out = thinning.read_within_memory(source, catalog, SILENT)

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from mftui.data.catalog import MOST_CREDITED, ROLE_COLUMNS, find_twins, named_credits
-from mftui.data.dataset import Catalog
+from mftui.data.dataset import ADDED_IDS, Catalog
 from mftui.data.describing import describe
 from mftui.data.facts import imdb
 from mftui.data.facts.claims import with_one_series
@@ -15,7 +15,6 @@ from mftui.data.facts.store import Facts
 from mftui.film import Film
 from mftui.search.match import Matcher
 
-ADDED_IDS = 10**10  # Where ids are numbers, an added film's movie_id is this plus its IMDb number.
 # A data set without ids counts as one of real films if these shares of its films are found on IMDb.
 # The share without years is higher, since IMDb has a film of nearly any short title.
 FOUND_WITH_YEAR, FOUND_AT_ALL = 0.1, 0.5

@@ -1,0 +1,86 @@
+"""Reading a data set's catalog and its ratings from its files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
+
+import polars as pl
+
+from mftui.data.catalog import make_catalog
+from mftui.data.dataset import Catalog
+from mftui.data.describing import read_descriptions
+from mftui.data.identity import sample_ratings
+from mftui.data.manifest import Manifest, read_manifest
+from mftui.data.movies import movies_of_ratings, read_movies, with_links
+from mftui.data.ratings import Gather, RatingsTable, range_of_stars, read_stars
+from mftui.data.sources import Source
+from mftui.errors import Ambiguous, MftuiError
+from mftui.progress import SILENT, Progress
+
+_MOST_FLAWS = 3
+
+
+def _manifest(source: Source) -> Manifest:
+    """Read dataset.toml. The person's own answers override those in it."""
+    manifest = read_manifest(source.files().get("manifest"))
+    return replace(manifest, answers=manifest.answers | source.answers)
+
+
+def ratings_table(source: Source) -> RatingsTable:
+    return RatingsTable(source.table or source.files()["ratings"], _manifest(source).answers)
+
+
+@contextmanager
+def _naming_the_command() -> Iterator[None]:
+    try:
+        yield
+    except Ambiguous as doubt:
+        doubt.command = "mftui data add"
+        raise
+
+
+@_naming_the_command()
+def read_catalog(source: Source) -> Catalog:
+    files, manifest, flaws = source.files(), _manifest(source), list[str]()
+
+    @contextmanager
+    def optional(role: str) -> Iterator[None]:
+        """A flaw in such a file costs only that file."""
+        try:
+            yield
+        except MftuiError as error:
+            flaws.append(f"{files[role].name} was left out: {error}")
+
+    ratings = ratings_table(source)
+    files = {role: replace(file, encoding=ratings.answers.encoding) for role, file in files.items()}
+    movies = read_movies(files["movies"]) if "movies" in files else movies_of_ratings(ratings)
+    if "links" in files:
+        with optional("links"):
+            movies = with_links(movies, files["links"], flaws)
+    blocks = (block.frame for block in ratings.blocks())
+    first = next(blocks)
+    stars = range_of_stars(ratings.reading.scale)
+    catalog = make_catalog(source.name, movies, stars, manifest.defaults)
+    catalog = read_descriptions(catalog, files, flaws)
+    if len(flaws) > _MOST_FLAWS + 1:
+        flaws[_MOST_FLAWS:] = [f"{len(flaws) - _MOST_FLAWS:,} more flaws were passed over"]
+    sample = sample_ratings((b.drop_nulls("rating") for b in chain([first], blocks)), movies)
+    return replace(catalog, location=source.location(), sample=sample, flaws=tuple(flaws))
+
+
+def read_ratings(
+    source: Source, catalog: Catalog, progress: Progress = SILENT, gather: Gather = list
+) -> pl.DataFrame:
+    """user_id, movie_id and rating, in stars. `gather` may keep only some rows of each block."""
+    return read_and_describe(source, catalog, progress, gather)[0]
+
+
+@_naming_the_command()
+def read_and_describe(
+    source: Source, catalog: Catalog, progress: Progress = SILENT, gather: Gather = list
+) -> tuple[pl.DataFrame, list[str]]:
+    """The ratings, and lines that say how they were read."""
+    skip_unknown = _manifest(source).skip_unknown_movies
+    ratings, lines = read_stars(ratings_table(source), catalog, skip_unknown, progress, gather)
+    return ratings, [*lines, *catalog.flaws]
