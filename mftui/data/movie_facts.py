@@ -4,7 +4,7 @@ import polars as pl
 
 from mftui.tables.columns import as_text, plain_cells
 from mftui.tables.delimited import parse_numbers
-from mftui.tables.roles import Role, Sign, TableColumn, has_words
+from mftui.tables.roles import DIRECTOR, Role, Sign, TableColumn, has_words
 
 NO_VALUE = ["na", "n/a", "#n/a", "nan", "null", "none", "\\n", "-", "–", "?", "unknown"]
 _TYPES = {
@@ -32,7 +32,7 @@ def _have_numbers(column: TableColumn) -> bool:
 
 
 _NAME_SPELLINGS = {
-    "directors": "directors? directedby directors?names?",
+    "directors": DIRECTOR,
     "writers": "writers? writtenby screenwriters? screenplay(by)? writers?names?",
     "cast": "cast actors stars starring (main|top|lead)(cast|actors?) actor (star|actor)1(name)?",
     "country": "country countries countr(y|ies)oforigin (production|origin)countr(y|ies)",

@@ -8,7 +8,14 @@ from mftui import film
 from mftui.data import movie_facts
 from mftui.data.dataset import FACT_COLUMNS
 from mftui.data.movie_facts import NO_VALUE
-from mftui.data.ratings import RatingsTable, dated_titles, has_names, id_role, title_keys, years_of
+from mftui.data.ratings import (
+    RatingsTable,
+    has_names,
+    id_role,
+    remake_suffixes,
+    title_keys,
+    years_of,
+)
 from mftui.errors import MftuiError
 from mftui.search.titles import split_title
 from mftui.tables import roles
@@ -81,21 +88,24 @@ def movies_of_ratings(ratings: RatingsTable) -> pl.DataFrame:
     rated = join_tables(map(_first_of_each, ratings.blocks()))
     if rated.frame.is_empty():
         raise MftuiError(f"{rated.name} holds no ratings")
-    ids = as_ids(rated.frame["movie_id"])
-    if ids.dtype != pl.String or not has_names(ratings.reading, id_role(ratings.reading)):
-        return _tidy(rated.filter(ids.is_first_distinct()))
-    # "Heat" and "heat" are one film, but a remake is another, and has its year in its id.
-    films = pl.DataFrame({"key": title_keys(ids), "year": years_of(rated.frame)})
-    is_remade = films.select(pl.col("year").drop_nulls().n_unique().over("key") > 1).to_series()
-    ids = dated_titles(rated.frame).zip_with(is_remade, ids).fill_null(ids)
-    rated = replace(rated, frame=rated.frame.with_columns(movie_id=ids))
-    return _tidy(rated.filter(title_keys(ids).is_first_distinct()))
+    ids, suffixes = as_ids(rated.frame["movie_id"]), remake_suffixes(rated.frame)
+    keys = ids
+    if ids.dtype == pl.String and has_names(ratings.reading, id_role(ratings.reading)):
+        # "Heat" and "heat" are one film. If a title has several films, each id gets its suffix.
+        films = pl.DataFrame({"title": title_keys(ids), "suffix": title_keys(suffixes)})
+        is_remade = films.select(pl.col("suffix").drop_nulls().n_unique().over("title") > 1)
+        ids = (ids + suffixes).zip_with(is_remade.to_series(), ids).fill_null(ids)
+        keys = title_keys(ids)
+    frame = rated.frame.with_columns(movie_id=ids).drop("director", strict=False)
+    return _tidy(replace(rated, frame=frame).filter(keys.is_first_distinct()))
 
 
 def _first_of_each(block: Table) -> Table:
-    about = block.frame.select(pl.col("^(movie_id|title|year|genres|imdb_id|tmdb_id)$"))
-    ids = about["movie_id"]
-    films = dated_titles(about).fill_null(ids) if "year" in about else ids
+    """Keep the first row of each film, and only the columns that describe the film."""
+    about = block.frame.select(pl.col("^(movie_id|title|year|director|genres|imdb_id|tmdb_id)$"))
+    films = about["movie_id"]
+    if "year" in about or "director" in about:
+        films = films.cast(pl.String) + remake_suffixes(about).fill_null("")
     films = films.set(~block.frame["is_film"], None)
     return replace(block, frame=about).filter(films.is_first_distinct() & films.is_not_null())
 

@@ -1,5 +1,6 @@
 """Reading the crowd's ratings, a block at a time, into stars."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -19,7 +20,7 @@ from mftui.data.dataset import (
 )
 from mftui.errors import MftuiError
 from mftui.progress import Progress
-from mftui.search.titles import fold
+from mftui.search.titles import article_first, fold
 from mftui.tables import roles
 from mftui.tables.answers import Answers
 from mftui.tables.archive import Member
@@ -185,8 +186,16 @@ def _ids_by_spelling(catalog: Catalog) -> dict[str, str]:
 
 
 def title_keys(titles: pl.Series) -> pl.Series:
-    """Fold the titles, so that "Dr. No" is "DR NO". "Mother!" is still not "Mother"."""
-    return map_distinct(titles, lambda title: fold(title) + "!" * ("!" in title), pl.String)
+    """Give all spellings of a title one key: "Dr. No" is "DR NO", and "Fly, The" is "The Fly".
+
+    An exclamation mark counts, since "Mother!" is not "Mother".
+    """
+
+    def key(title: str) -> str:
+        parts = re.split(r"(?= [(\[])", title, maxsplit=1)  # The article stands before any bracket.
+        return fold("".join([article_first(parts[0]), *parts[1:]])) + "!" * ("!" in title)
+
+    return map_distinct(titles, key, pl.String)
 
 
 def _person_key(name: str) -> str:
@@ -195,7 +204,7 @@ def _person_key(name: str) -> str:
 
 def _spelt(frame: pl.DataFrame, ids: dict[str, str]) -> pl.DataFrame:
     written = frame["movie_id"].cast(pl.String)
-    spellings = [title_keys(dated_titles(frame)), written, title_keys(written)]
+    spellings = [title_keys(written + remake_suffixes(frame)), written, title_keys(written)]
     found = (s.replace_strict(ids, default=None, return_dtype=pl.String) for s in spellings)
     return frame.with_columns(movie_id=pl.coalesce(*found, written))
 
@@ -204,9 +213,14 @@ def years_of(frame: pl.DataFrame) -> pl.Series:
     return as_text(frame, "year").str.extract(rf"\b({YEAR})")
 
 
-def dated_titles(frame: pl.DataFrame) -> pl.Series:
-    """ "Heat (1995)" from ids that are titles; null without a year."""
-    return frame["movie_id"].cast(pl.String) + " (" + years_of(frame) + ")"
+def remake_suffixes(frame: pl.DataFrame) -> pl.Series:
+    """What tells each row's film from a remake: " (1984)" or, without years, " [David Lynch]".
+
+    Round brackets would make the director an alternate title. A row that gives neither is null.
+    """
+    if "year" in frame or "director" not in frame:
+        return " (" + years_of(frame) + ")"
+    return " [" + as_text(frame, "director") + "]"
 
 
 def _check_scale(block: Table, scale: RatingScale) -> None:

@@ -88,8 +88,8 @@ def split_title(raw: str) -> tuple[str, int | None, list[str]]:
             break
         title, alias = title[:start].rstrip(), title[start + 1 : -1].strip()
         if alias and not _NOT_A_NAME.fullmatch(alias.lower()):
-            aliases.insert(0, _article_first(_ALSO_KNOWN_AS.sub("", alias)))
-    return _article_first(title), year, aliases
+            aliases.insert(0, article_first(_ALSO_KNOWN_AS.sub("", alias)))
+    return article_first(title), year, aliases
 
 
 def _last_bracket(title: str) -> int | None:
@@ -102,7 +102,8 @@ def _last_bracket(title: str) -> int | None:
     return None
 
 
-def _article_first(title: str) -> str:
+def article_first(title: str) -> str:
+    """Turn "Matrix, The" into "The Matrix"."""
     if ", " in title[-6:] and (moved := _LAST_ARTICLE.fullmatch(title)):
         rest, article = moved.groups()
         if not re.match(f"{article}[ ,]", rest, re.IGNORECASE):  # as in "Die, Mommie, Die"

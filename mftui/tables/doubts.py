@@ -160,7 +160,7 @@ def _scores_the_unseen(choice: ColumnChoice) -> bool:
 def _doubt_repeats(choice: ColumnChoice) -> None:
     """Ask about an unused column that tells apart several ratings of one film."""
     frame = choice.table.frame
-    film = [column.name for column in choice.filled(*NAMING, "year", "user")]
+    film = [column.name for column in choice.filled(*NAMING, "year", "director", "user")]
     if not (film and choice.free() and choice.filled("rating")):
         return
     if (n_films := frame.n_unique(film)) == len(frame):

@@ -16,7 +16,7 @@ from mftui.tables.vocabulary import NAMING
 # By shape, the roles of a matrix's columns that are not ratings. The first names the rows.
 ROLES = {
     "user-rows": ["user", "date"],
-    "movie-rows": ["title", "year", "released", "genres", "type"],
+    "movie-rows": ["title", "year", "released", "director", "genres", "type"],
 }
 # "User\Movie": the first word names the rows.
 CORNER = re.compile(
@@ -91,8 +91,8 @@ def _shapes_of_named(choice: ColumnChoice) -> list[str]:
     if label is None:
         return ["list", "user-rows", "movie-rows"] if _fit_ten(rated) else ["list"]
     rows = choice.all[label]
-    keys = [label, *(column.name for column in choice.filled("year") if column.name != label)]
-    named = choice.table.frame.select(keys).drop_nulls(label).head(roles.SAMPLE)
+    keys = dict.fromkeys([label, *(column.name for column in choice.filled("year", "director"))])
+    named = choice.table.frame.select(*keys).drop_nulls(label).head(roles.SAMPLE)
     if 2 * named.n_unique() <= len(named) + 1 and len(named) > 1:
         return ["list"]
     corner = CORNER.match(label)

@@ -30,6 +30,7 @@ MOVIE = "movie item film iid mid titleid productid product"
 TITLE = "title movietitle filmtitle primarytitle moviename filmname"
 YEAR = "year releaseyear filmyear movieyear startyear year(of)?released?"
 RELEASED = "released releasedate release premiered? premieredate datereleased pubdate"
+DIRECTOR = "directors? directedby directors?names?"
 RATING = "rating userrating stars? score rate grade userscore starrating mark points"
 SUMMARY = (
     "(club|group|overall|grand)?(average|avg|mean|median|total|sum)s?(rating|score)?"

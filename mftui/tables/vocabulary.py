@@ -273,6 +273,7 @@ ROLES = (
     Role("liked", (Sign("liked? favou?rite", _are_flags),)),
     Role("user", (*_USER_SIGNS, Sign("name", has_words)), "the people who rated"),
     Role("genres", (Sign("genres genre", lambda column: not _mixes_types(column)),)),
+    Role("director", (Sign(roles.DIRECTOR, has_words),), "the directors"),
     Role("note", (Sign("(my)?reviews?", has_words), Sign("(my)?notes? comments? memo", has_words))),
     Role("tags", (Sign("tags"),)),
     Role("rewatch", (Sign("rewatch", _are_flags),)),

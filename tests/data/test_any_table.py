@@ -286,6 +286,31 @@ def test_remakes_are_told_apart_by_their_years(load):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "user,film,Director,rating\nLu,Dune,David Lynch,2\nMo,Dune,Denis Villeneuve,5\n"
+        "Mo,dune,david lynch,1\nLu,Heat,Michael Mann,4\nMo,Heat,,3\n",
+        "Film,Director,Lu,Mo\nDune,David Lynch,2,1\nDune,Denis Villeneuve,,5\nHeat,Mann,4,3\n",
+    ],
+)
+def test_without_years_remakes_are_told_apart_by_their_directors(load, text):
+    data = load(text)
+    assert data.movies["title"].to_list() == [
+        "Dune [David Lynch]",
+        "Dune [Denis Villeneuve]",
+        "Heat",
+    ]
+    assert sorted(data.ratings["rating"]) == [1, 2, 3, 4, 5]
+    assert data.catalog.twins.tolist() == [0, 1, 2]
+
+
+@pytest.mark.parametrize("year", ["", " (1999)"])
+def test_a_title_with_its_article_last_is_the_same_film(load, year):
+    data = load(f'user,film,rating\nLu,"Matrix, The{year}",5\nMo,The Matrix{year},3\n')
+    assert (data.movies["title"].to_list(), len(data.ratings)) == (["The Matrix"], 2)
+
+
+@pytest.mark.parametrize(
     "columns",
     [
         {"user": ["Lu", "Lu", "Mo"], "item": ["Heat", "Jaws", "Jaws"], "rating": [5.0, 2, 3.5]},
