@@ -11,10 +11,11 @@ from mftui.errors import MftuiError
 from mftui.session.diary import typed_day
 from mftui.session.recommender import Recommender
 from mftui.session.session import open_session
-from mftui.transfer.export import Exists, To, export, note_written, write_export
+from mftui.transfer.export import Exists, To, export, write_export
 from mftui.transfer.files import as_files
 from mftui.transfer.importing import import_files
 from mftui.transfer.report import ROW_COLUMNS
+from mftui.transfer.to_letterboxd import note_written
 
 _SCREEN = 22, 80  # lines, between the command's and the next prompt; and columns
 
@@ -51,7 +52,7 @@ def run_export(args: Namespace) -> None:
     since = args.since if args.since in (None, "last") else typed_day(args.since)
     with open_session(args.profile, args.data) as session:
         profile, frame = session.profile, None
-        # An empty file from a mistyped name could pass for a backup.
+        # Refuse an unknown profile: the empty export of a mistyped name could pass for a backup.
         profile.journal.require_profile(profile.name)
         steer(session, args)
         if args.what == "recommendations":
@@ -65,7 +66,8 @@ def run_export(args: Namespace) -> None:
             if more:
                 raise MftuiError("Letterboxd takes 1 MB a file, so this needs several: give -o")
             write(first)
-            note_written(profile, args.what, since)
+            if since:
+                note_written(profile, args.what == "watchlist")
         else:
             try:
                 paths = write_export(profile, args.what, to, path, frame, args.force, since)

@@ -12,8 +12,6 @@ Held = dict[Slot, Event]
 RATED: Slot = "rated", ""
 LISTED: Slot = "listed", ""
 FEED = "feed-"  # The prefix of the keys of viewings that came by a feed.
-# Who gave out a key: a feed, or a site. Older exports have letterboxd.com, and newer ones boxd.it.
-_ISSUER = re.compile(f"^{FEED}|//[^/]*")
 _MOST_IN_A_DAY = 20  # A limit on comparisons between one film's viewings of a day.
 
 
@@ -42,6 +40,12 @@ def outranks(new: Event, old: Event) -> bool:
 def is_older(new: Event, old: Event) -> bool:
     """Whether `new` is from an earlier export of the same source than `old`."""
     return bool(new.source == old.source and new.as_of and old.as_of and new.as_of < old.as_of)
+
+
+def issuer(key: str) -> str:
+    """Who gave a viewing its key: the feed, a site such as boxd.it, or "" if that is unknown."""
+    found = re.search(f"^{FEED}|//[^/]*", key)
+    return found[0] if found else ""
 
 
 def _holding(events: Sequence[Event]) -> Event:
@@ -114,8 +118,7 @@ def _may_be(new: Event, versions: Sequence[Event]) -> bool:
 def _share_an_issuer(*viewings: Sequence[Event]) -> bool:
     """Whether both have a key from the same export or feed, which makes them two viewings."""
     one, other = (
-        {(e.source, *_ISSUER.findall(e.item)) for e in each if e.item != str(e.day)}
-        for each in viewings
+        {(e.source, issuer(e.item)) for e in each if e.item != str(e.day)} for each in viewings
     )
     return bool(one & other)
 

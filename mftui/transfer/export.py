@@ -69,7 +69,8 @@ def write_export(
         for taken in filter(Path.is_file, paths):
             if taken.samefile(profile.journal.paths.journal):
                 raise MftuiError(f"{taken} is the journal itself")
-            if since and len(parts[0].splitlines()) == 1:  # Its rows may not have been sent yet.
+            # Do not replace a file by a bare header: its rows may not have been uploaded yet.
+            if since and len(parts[0].splitlines()) == 1:
                 raise MftuiError(f"nothing is new, so {taken} was left as it is")
             if not overwrite:
                 raise Exists(taken)
@@ -77,14 +78,9 @@ def write_export(
             _write(target, part)
     except OSError as error:
         raise MftuiError(f"could not write {path}: {error.strerror}") from error
-    note_written(profile, what, since)
-    return paths
-
-
-def note_written(profile: Profile, what: What, since: Since) -> None:
-    """Record that an export was written, so that `since="last"` goes on from here."""
     if since:
         to_letterboxd.note_written(profile, what == "watchlist")
+    return paths
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -1,4 +1,4 @@
-"""Reading an import's files, to be taken in all at once or not at all."""
+"""Importing files: all are read first, and then merged into the profile in one step."""
 
 import io
 import re
@@ -35,8 +35,9 @@ from mftui.transfer.records import Origin, ParsedFile, Record
 from mftui.transfer.report import ImportReport
 
 PREVIEWED_ROWS = 16
-# Maps what a file holds to the kinds of event that its export has in full. The likes also vouch for
-# the lists, because Letterboxd leaves out that folder once the last list is deleted.
+_SHOWN_AS = {"listed": "watchlist", "viewed": "diary"}
+# If an export has a file that holds the key, the export has every event of these kinds. The likes
+# count for the lists too, because Letterboxd leaves out `lists/` once the last list is deleted.
 _WHOLE: dict[str | None, tuple[Kind, ...]] = {
     "watchlist": ("listed",),
     "liked": ("liked", "placed"),
@@ -51,9 +52,9 @@ def import_files(
     answers: Mapping[str, Answers] | None = None,
     **options: Any,
 ) -> ImportReport:
-    """`options` are those of `Answers`, for every file; `answers` are for one each, by its name.
+    """Import the files, or raise Ambiguous if one of them needs another answer.
 
-    Raises Ambiguous where a file needs more of them.
+    `options` are fields of `Answers`, and hold for every file. `answers` are keyed by file name.
     """
     chosen, ignored = choose_members(list(map(Path, paths)))
     for_all, answers = check_answers(**options), answers or {}
@@ -66,7 +67,7 @@ def import_files(
         else:
             rows = sum(len(table.frame) for table in tables.values())
             tables[member] = read_table(member.as_said(said.sheet, said.encoding), rows)
-    # Of several files, those that lack the named columns are read as if none were named.
+    # Apply `--column` only to the files that have those columns, unless no file has them.
     fitting = [member for member, table in tables.items() if _has_columns(table, for_all)]
     for path, members in chosen.items():
         readings = []
@@ -115,7 +116,7 @@ def _has_columns(table: Table, said: Answers) -> bool:
 
 
 def _with_person(readings: list[Reading]) -> list[Reading]:
-    """Choose one person for all the files of an export, though some files may lack them."""
+    """Choose whose rows to import. The choice is among the people of all the export's files."""
     users = [as_text(by_role(r, r.table).frame, "user").drop_nulls() for r in readings]
     written = [plain(name) for cells in users for name in cells.unique(maintain_order=True)]
     spellings = {name.lower(): name for name in reversed(written)}
@@ -161,7 +162,7 @@ def previewer(
 ) -> Callable[[Answers], Preview]:
     """Read one of an import's files, and return a quick way to try answers on its first rows."""
     members = choose_members([path])[0][path]
-    others = []  # They may name more people.
+    others = []  # The export's other files, which may name more people to choose from.
     for member in (each.as_said(said.sheet, said.encoding) for each in members):
         if member.name == file:
             table = read_table(member)
@@ -185,9 +186,10 @@ def _result(record: Record, profile: Profile) -> Result:
     if record.skip or not record.name:
         return Result(str(record.name.shown) if record.name else "", remark=record.skip)
     row = profile.matches([record.name])[0].row
-    rated = [claim.value for claim in record.claims if claim.kind == "rated"]
-    stars = next(iter([*rated, *(viewing.stars for viewing in record.viewings)]), None)
-    words = [claim.kind.replace("listed", "watchlist") for claim in record.claims[len(rated) :]]
-    words += ["diary"] * len(record.viewings) + ["unmatched"] * (row is None)
+    stars = (event.value if event.kind == "rated" else event.stars for event in record.events)
+    words = [
+        _SHOWN_AS.get(e.kind, e.kind) for e in record.events if e.kind not in ("rated", "placed")
+    ]
+    words += ["unmatched"] * (row is None)
     film = record.name.shown if row is None else profile.catalog.film(row)
-    return Result(str(film), stars, ", ".join(words))
+    return Result(str(film), next(filter(None, stars), None), ", ".join(words))

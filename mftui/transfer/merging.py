@@ -10,13 +10,11 @@ from itertools import chain
 
 from mftui.journal.folding import LISTED, RATED, Held, fold, outranks
 from mftui.journal.grouping import FilmKey, events_of
-from mftui.journal.lists import LONGEST_NAME
 from mftui.journal.log import NO_FILM, Change, Event, Kind, Link, Name, Slot
 from mftui.journal.profile import Profile, StepPlan, collector_paused
-from mftui.journal.values import check_note, check_viewing
+from mftui.journal.values import check_viewing
 from mftui.search.match import Certainty
 from mftui.tables.rows import NOT_A_FILM
-from mftui.text import plain
 from mftui.transfer.addresses import inherited_links, settle_addresses
 from mftui.transfer.mirroring import MIRRORED, mirror, superseded_sources
 from mftui.transfer.records import ParsedFile, Record
@@ -28,7 +26,7 @@ from mftui.transfer.report import (
     ImportReport,
     Outcome,
 )
-from mftui.transfer.viewing_keys import reconciled, with_keys
+from mftui.transfer.viewing_keys import outranking_the_feed, with_keys, with_old_keys
 
 
 def import_parsed(
@@ -63,7 +61,7 @@ def import_parsed(
 
 
 def check_type(profile: Profile, record: Record) -> Record:
-    """Skip a row that may be no film, unless the catalog surely has it, as it has a few series."""
+    """Skip a row that may be no film, unless it surely matches: catalogs have a few series."""
     if not (name := record.name) or not (record.is_television or record.doubt):
         return record
     fit = profile.matches([name])[0]
@@ -95,7 +93,7 @@ class _Film:
     before: Held
     after: Held
     told: list[_Said] = field(default_factory=list)
-    claims: Collection[object] = ()  # The claims in `told`.
+    claims: Collection[object] = ()  # The `Event.claim` of each event in `told`.
     by_slot: dict[Slot, list[Event]] = field(default_factory=dict)  # The events in `old`.
 
     @property
@@ -104,11 +102,17 @@ class _Film:
 
 
 class _Merge:
+    """Works out an import's changes, and what became of each row. It writes nothing."""
+
     def __init__(self, profile: Profile, files: Sequence[ParsedFile]) -> None:
         self.state = state = profile.state
         self.whole = {(file.origin.source, kind) for file in files for kind in file.origin.whole}
-        rows = [(file, check_type(profile, r)) for file in files for r in with_keys(file.records)]
-        usable = [r.name for _, r in rows if r.name and not (r.skip or r.changes)]
+        rows = [
+            (file, check_type(profile, record))
+            for file in files
+            for record in (file.records if file.is_own else with_keys(file.records))
+        ]
+        usable = [r.name for file, r in rows if r.name and not (r.skip or file.is_own)]
         names = settle_addresses(state, usable)
         # A list that the person has deleted stays deleted.
         lists = fold(state.list_events).values()
@@ -121,8 +125,9 @@ class _Merge:
             return not (is_outdated or event.item in deleted)
 
         by_row = [list(filter(is_current, _said(file, record, names))) for file, record in rows]
-        told = [*filter(is_current, _headings(files)), *chain(*by_row)]
-        own = (each for _, r in rows for each in r.changes if isinstance(each, Link))
+        headings = (_Said(_from(file, heading)) for file in files for heading in file.lists)
+        told = [*filter(is_current, headings), *chain(*by_row)]
+        own = (link for _, record in rows for link in record.links)
         links = self._new_links([*inherited_links(state, list(names.values())), *own])
         self.films = self._gather(told, links)
         films = list(dict.fromkeys(self.films.values()))
@@ -154,11 +159,11 @@ class _Merge:
         return films
 
     def _choose(self, film: _Film) -> list[Kind]:
-        """Mark what is to be appended. Returns the kind of each thing that shows as a result."""
+        """Set `is_new` on the events to append. Returns the kind of each visible change."""
         told = film.told
         if film.old and any(said.event.kind == "viewed" for said in told):
-            events = reconciled([said.event for said in told], film.old)
-            for said, event in zip(told, events, strict=True):
+            events = with_old_keys([said.event for said in told], film.old)
+            for said, event in zip(told, outranking_the_feed(events, film.old), strict=True):
                 said.event = event
         film.claims = {said.event.claim for said in told}
         there = {event.claim for event in (*film.old, *film.before.values())}
@@ -270,32 +275,26 @@ def _delisting(film: _Film) -> Iterator[Event]:
 
 
 def _said(file: ParsedFile, record: Record, names: dict[Name, Name]) -> Iterator[_Said]:
-    if record.skip or not record.name:
+    """Yield a row's events under the name to record. A viewing's stars also give a weak rating."""
+    if record.skip:
         return
-    yield from (_Said(each, is_ours=True) for each in record.changes if isinstance(each, Event))
-    name = names.get(record.name, record.name)
-    events = [Event(name, *claim) for claim in record.claims]
-    for viewing in map(check_viewing, record.viewings):
-        events.append(Event.of_viewing(name, viewing))
-        if viewing.stars:
-            events.append(Event(name, "rated", viewing.stars, viewing.day))
-    for key, position, note in record.places:
-        events.append(Event(name, "placed", float(position), None, key, check_note(note)))
-    for event in (_from(file, event) for event in events):
-        if record.viewings and event.kind == "rated":
-            # Drop `as_of`, or a later export would rank these stars above a rating of their day.
-            yield _Said(event._replace(as_of=None), is_weak=event[1:4] not in record.claims)
-        else:
-            yield _Said(event)
+    if file.is_own:
+        yield from (_Said(event, is_ours=True) for event in record.events)
+        return
+    for event in (event._replace(name=names[event.name]) for event in record.events):
+        if event.kind == "viewed":
+            event = Event.of_viewing(event.name, check_viewing(event.viewing))
+        yield _Said(_from(file, event, is_dated=not (event.kind == "rated" and record.viewings)))
+        if event.stars:
+            rating = Event(event.name, "rated", event.stars, event.day)
+            yield _Said(_from(file, rating, is_dated=False), is_weak=True)
 
 
-def _headings(files: Sequence[ParsedFile]) -> Iterator[_Said]:
-    for file in files:
-        for key, name, description in file.lists:
-            label = plain(name)[:LONGEST_NAME] or "List"
-            heading = Event(NO_FILM, "list", 1.0, None, key, check_note(description), label=label)
-            yield _Said(_from(file, heading))
+def _from(file: ParsedFile, event: Event, is_dated: bool = True) -> Event:
+    """Add the source and, if `is_dated`, the time of the export.
 
-
-def _from(file: ParsedFile, event: Event) -> Event:
-    return Event(*event[:10], "file", file.origin.source or file.file, file.origin.as_of)
+    A rating that comes with a viewing gets no time. Otherwise each new export would make that
+    rating outrank the others of its day.
+    """
+    as_of = file.origin.as_of if is_dated else None
+    return Event(*event[:10], "file", file.origin.source or file.file, as_of)

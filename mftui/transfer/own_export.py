@@ -5,12 +5,13 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
 from mftui.errors import Ambiguous, MftuiError
 from mftui.film import Film, parse_imdb_id, parse_tmdb_id
-from mftui.journal.log import MARKS, NO_FILM, Change, Event, Link, Name, Viewing
+from mftui.journal.log import MARKS, NO_FILM, Event, Link, Name, Viewing
 from mftui.journal.migration import with_refusals
 from mftui.journal.values import check_film, check_note, check_stars, check_viewing
 from mftui.tables.cells import parse_score, parse_whole, parse_year
@@ -46,7 +47,7 @@ def read_own(raw: bytes, file: str, dates: str | None = None) -> ParsedFile | No
     # Put matched films first, since the first of two films that fit a catalog row takes it.
     rows.sort(key=lambda each: not each[1].get("movie_id"))
     records = [_record(where, row, orders[0]) for where, row in rows]
-    return ParsedFile(file, f"mftui, {count(len(records), 'row')}", records)
+    return ParsedFile(file, f"mftui, {count(len(records), 'row')}", records, is_own=True)
 
 
 def _rows(text: str, file: str) -> Iterator[tuple[str, Any]]:
@@ -68,15 +69,15 @@ def _rows(text: str, file: str) -> Iterator[tuple[str, Any]]:
 
 
 def _record(where: str, row: Row, order: str) -> Record:
-    changes: list[Change] = []
-    learnt: list[tuple[Name, str]] = []
+    events, links, learnt = list[Event](), list[Link](), list[tuple[Name, str]]()
 
     def described(fields: Row) -> Name:
-        name, links = with_refusals(_name(fields), fields.get("is_not"))
-        changes.extend(links)
-        changes.extend(Link(name, "is_not", _name(each)) for each in fields.get("not", ()))
+        """Read a name, and collect its links and its learnt id."""
+        name, refusals = with_refusals(_name(fields), fields.get("is_not"))
+        links.extend(refusals)
+        links.extend(Link(name, "is_not", _name(each)) for each in fields.get("not", ()))
         if "is" in fields:
-            changes.append(Link(name, "is", described(fields["is"])))
+            links.append(Link(name, "is", described(fields["is"])))
         if found := parse_imdb_id(fields.get("found", "")):
             learnt.append((name, found))
         return name
@@ -90,16 +91,16 @@ def _record(where: str, row: Row, order: str) -> Record:
         for fields in row.get("matched_from") or ():
             other = described(fields)
             if "sources" not in row and name and other != name:  # Older exports have no "is".
-                changes.append(Link(other, "is", name))
+                links.append(Link(other, "is", name))
         for fields in row.get("beneath") or ():
-            changes.extend(list(_events(described(fields), fields, order)))
-        changes.extend(_events(name or NO_FILM, row, order))
+            events += _events(described(fields), fields, order)
+        events += _events(name or NO_FILM, row, order)
     except MftuiError as error:
         return Record(where, name, skip=str(error))
     except _MALFORMED:
         return Record(where, name, skip="it is not as mftui wrote it")
-    skip = "" if any(isinstance(each, Event) for each in changes) else NO_RATING
-    return Record(where, name or NO_FILM, skip=skip, changes=tuple(changes), learnt=tuple(learnt))
+    record = Record(where, name or NO_FILM, tuple(events), "" if events else NO_RATING)
+    return replace(record, links=tuple(links), learnt=tuple(learnt))
 
 
 def _events(name: Name, row: Row, order: str) -> Iterator[Event]:
@@ -109,7 +110,8 @@ def _events(name: Name, row: Row, order: str) -> Iterator[Event]:
     def brought(event: Event, source: object) -> Event:
         return event._replace(how="file", source=plain(str(source or "")))
 
-    # Older exports have no sources. Call them unknown, so `--since` does not send them back.
+    # An older export names no sources. Call each "unknown", or `--since` would take the event for
+    # one that was entered here, and send it to Letterboxd.
     sources = row.get("sources", dict.fromkeys(("rated", *MARKS), "unknown")) or {}
     if row.get("stars"):
         if not (score := parse_score(str(row["stars"]))):

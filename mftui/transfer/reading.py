@@ -1,9 +1,10 @@
-"""From the rows of a table, whoever wrote it, to records."""
+"""Turning the rows of any table but mftui's own export into records."""
 
 import csv
 import math
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from pathlib import PurePosixPath
@@ -15,9 +16,10 @@ from mftui.data.dataset import Catalog
 from mftui.errors import MftuiError
 from mftui.film import Film, parse_imdb_id, parse_tmdb_id
 from mftui.journal.datasets import data_set_label
-from mftui.journal.log import Mark, Name, Viewing
+from mftui.journal.lists import LONGEST_NAME
+from mftui.journal.log import NO_FILM, Event, Mark, Name, Viewing
 from mftui.journal.resolver import catalog_name
-from mftui.journal.values import check_film
+from mftui.journal.values import check_film, check_note
 from mftui.search.match import Matcher
 from mftui.search.titles import split_year
 from mftui.tables.answers import HOLDS
@@ -33,7 +35,7 @@ from mftui.tables.services import PLAIN
 from mftui.tables.vocabulary import NAMING, are_names, is_yes, mark_of
 from mftui.tables.writing import from_text
 from mftui.text import count, plain
-from mftui.transfer.records import NO_RATING, Claim, ListHeading, ParsedFile, Place, Record
+from mftui.transfer.records import NO_RATING, ParsedFile, Record
 
 TableRow = dict[str, Any]  # by role; blank cells are left out
 
@@ -123,7 +125,7 @@ class RowReader:
             source = "" if self.service is PLAIN else f" in {quoted(self.columns['rating'])}"
             parts.append(f"ratings {self.scale.words}{source}")
         elif answers.holds:
-            held = f"the list {quoted(self.heading.name)}" if self.heading else None
+            held = f"the list {quoted(self.heading.label)}" if self.heading else None
             parts.append(f"taken as {held or HOLDS.get(answers.holds, f'{answers.holds} films')}")
         parts += [f"dates {answers.dates}"] * bool(answers.dates)
         return ", ".join(parts + [f"encoding {encoding}"] * bool(encoding))
@@ -136,15 +138,12 @@ class RowReader:
             name = self._name(row)
             if other and not self.service.has_series_ids:
                 return Record(where, name, skip=other)
-            record = self._what_it_says(where, name, row)
+            events = tuple(self._events(where, name, row))
         except MftuiError as error:
             return Record(where, name, skip=other or str(error))
-        if not (record.claims or record.viewings or record.places):
-            why = f"its status is {quoted(row['status'])}" if "status" in row else NO_RATING
-            record = replace(record, skip=why)
-        if other or "doubt" in row:
-            record = replace(record, is_television=bool(other), doubt=row.get("doubt", ""))
-        return record
+        why_empty = f"its status is {quoted(row['status'])}" if "status" in row else NO_RATING
+        skip = "" if events else why_empty
+        return Record(where, name, events, skip, bool(other), row.get("doubt", ""))
 
     def _name(self, row: TableRow) -> Name:
         film, movie = self._film(row), row.get("movie")
@@ -155,7 +154,7 @@ class RowReader:
             return Name(check_film(film), is_unreleased=gives_years and is_undated)
         if imdb_id := parse_imdb_id(movie, bare=False):
             return Name(check_film(replace(film, imdb_id=film.imdb_id or imdb_id)))
-        # Beside a title, one of the catalog's ids only picks among twins.
+        # If the row also has a title, use the catalog's id only where the two agree.
         if row["row"] >= 0:
             listed = self.catalog.film(row["row"])
             if film in (Film(""), Film(movie), Film(listed.title, listed.year)):
@@ -192,7 +191,7 @@ class RowReader:
             return day.year - (100 if day.year > date.today().year + 5 else 0)
         return None
 
-    def _what_it_says(self, where: str, name: Name, row: TableRow) -> Record:
+    def _events(self, where: str, name: Name, row: TableRow) -> Iterator[Event]:
         def day(*roles: str) -> date | None:
             text = next((row[role] for role in roles if role in row), "")
             if (found := parse_day(text, self.answers.dates or ORDERS[0])) is None and text:
@@ -203,24 +202,23 @@ class RowReader:
         note = _BOILERPLATE.sub("", html_text(note)).strip() if self.service.has_html else note
         if self.heading:
             position = parse_whole(row.get("position", "")) or 0
-            return Record(where, name, places=(Place(self.heading.key, position, note),))
-        marks, claims, viewings = self._marks(row, stars is not None), [], []
+            yield Event(name, "placed", float(position), None, self.heading.item, check_note(note))
+            return
+        marks = self._marks(row, stars is not None)
         is_seen = "seen" in marks or stars is not None
         seen_on = day("seen_on") if is_seen else None
-        # A rating with a date of its own is not just that of one viewing.
+        # A diary entry's stars belong to the viewing. Stars with their own date rate the film.
         is_entry = "entry" in self.columns or (seen_on is not None and "date" not in row)
+        if stars is not None and not is_entry:
+            yield Event(name, "rated", stars, day("date", "listed_on"))
+        for mark in marks:
+            if mark != "seen" or not (seen_on or is_entry or stars):
+                yield Event(name, mark, 1.0, day(f"{mark}_on", "date") or seen_on)
         if is_seen and (is_entry or seen_on or note):
             tags = tuple(filter(None, map(str.strip, row.get("tags", "").split(","))))
             is_again, key = is_yes(row.get("rewatch", "")), row.get("entry", "")
-            viewings.append(
-                Viewing(seen_on, stars if is_entry else None, note, tags, is_again, key)
-            )
-        if stars is not None and not is_entry:
-            claims.append(Claim("rated", stars, day("date", "listed_on")))
-        for mark in marks:
-            if mark != "seen" or not (seen_on or is_entry or claims):
-                claims.append(Claim(mark, 1.0, day(f"{mark}_on", "date") or seen_on))
-        return Record(where, name, tuple(claims), viewings=tuple(viewings))
+            viewing = Viewing(seen_on, stars if is_entry else None, note, tags, is_again, key)
+            yield Event.of_viewing(name, viewing)
 
     def _marks(self, row: TableRow, is_rated: bool) -> list[Mark]:
         marks = [mark for mark in _FLAGS if is_yes(row.get(mark, ""))]
@@ -230,13 +228,14 @@ class RowReader:
             return [mark for mark in _FLAGS if mark in marks or mark == status]
         if parse_whole(row.get("thumb", "")) or ("seen_on" in row and "seen" not in self.columns):
             marks.append("seen")
-        # An unticked box is not seen, whatever the file holds, and a rated film is not to be seen.
+        # The file's own mark is not given to a row that contradicts it: an unticked row in a file
+        # of watched films, or a rated row in a watchlist.
         is_denied = is_marked(self.reading) if held == "seen" else held == "listed" and is_rated
         is_told = is_denied or "seen" in marks or "listed" in marks
         return list(dict.fromkeys([*marks, held] if held and not is_told else marks))
 
     def _stars(self, row: TableRow) -> float | None:
-        """The nearest half star, and at least one."""
+        """Round the row's score to the nearest half star. The least result is half a star."""
         if (score := row.get("score")) is None:
             return None
         if not self.scale.has(score):
@@ -300,11 +299,12 @@ def _with_rewatches(records: list[Record]) -> list[Record]:
     for at, record in enumerate(records):
         for seen in record.viewings:
             if seen.day and first.setdefault(record.name, seen.day) < seen.day:
-                records[at] = replace(record, viewings=(seen._replace(rewatch=True),))
+                events = (e._replace(rewatch=e is seen) for e in record.events)
+                records[at] = replace(record, events=tuple(events))
     return records
 
 
-def _list_heading(table: Table) -> ListHeading:
+def _list_heading(table: Table) -> Event:
     """Read a list's name from the small table that Letterboxd puts above its films."""
     lines = csv.reader(table.caption.splitlines(keepends=True)[1:], delimiter=table.separator[0])
     about = dict(zip(next(lines, []), next(lines, []), strict=False))
@@ -313,4 +313,6 @@ def _list_heading(table: Table) -> ListHeading:
     name = plain(about.get("Name", "")) or (
         slug[1].replace("-", " ").capitalize() if slug else stem
     )
-    return ListHeading(about.get("URL") or name, name, html_text(about.get("Description", "")))
+    key, description = about.get("URL") or name, check_note(html_text(about.get("Description", "")))
+    label = plain(name)[:LONGEST_NAME] or "List"
+    return Event(NO_FILM, "list", 1.0, None, key, description, label=label)

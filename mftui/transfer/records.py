@@ -1,32 +1,12 @@
 """The rows of an import, after they are read and before they are merged into a profile."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
-from mftui.journal.log import Change, Kind, Name, Viewing
+from mftui.journal.log import Event, Kind, Link, Name
 
 NO_RATING = "no rating"
-
-
-class Claim(NamedTuple):
-    kind: Kind
-    value: float
-    day: date | None
-
-
-class Place(NamedTuple):
-    """A film's place on a named list."""
-
-    list_key: str
-    position: float
-    note: str = ""
-
-
-class ListHeading(NamedTuple):
-    key: str  # The list's address, or else its name.
-    name: str
-    description: str = ""
 
 
 class Origin(NamedTuple):
@@ -45,17 +25,21 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """What one row says."""
+
     where: str  # "ratings.csv, line 12"
     name: Name | None  # None only if the row is skipped.
-    claims: tuple[Claim, ...] = ()
+    events: tuple[Event, ...] = ()
     skip: str = ""  # Why the row cannot be used.
     is_television: bool = False
-    doubt: str = ""  # The reason to skip it, unless the catalog has its title and year.
-    viewings: tuple[Viewing, ...] = ()
-    places: tuple[Place, ...] = ()
-    # mftui's own export gives these in place of the claims, viewings and places.
-    changes: tuple[Change, ...] = ()
-    learnt: tuple[tuple[Name, str], ...] = ()  # The IMDb id that a catalog has shown for a name.
+    doubt: str = ""  # The reason to skip the row, unless the catalog has its title and year.
+    # Only mftui's own export has matches by hand, and IMDb ids that were learnt from a catalog.
+    links: tuple[Link, ...] = ()
+    learnt: tuple[tuple[Name, str], ...] = ()
+
+    @property
+    def viewings(self) -> list[Event]:
+        return [event for event in self.events if event.kind == "viewed"]
 
 
 @dataclass(frozen=True)
@@ -66,4 +50,5 @@ class ParsedFile:
     columns: list[str] = field(default_factory=list)  # Report lines on the columns used.
     notes: list[str] = field(default_factory=list)
     origin: Origin = Origin()  # noqa: RUF009
-    lists: tuple[ListHeading, ...] = ()
+    lists: tuple[Event, ...] = ()  # The "list" event of a file that is one named list.
+    is_own: bool = False  # True for mftui's own export, whose events are taken unchanged.

@@ -13,7 +13,7 @@ import tempfile
 from datetime import date, timedelta
 from pathlib import Path
 
-from mftui.journal.log import Name, Viewing
+from mftui.journal.log import Event, Name, Viewing
 from mftui.session.session import open_session
 from mftui.transfer.merging import import_parsed
 from mftui.transfer.records import ParsedFile, Record
@@ -40,7 +40,7 @@ def fill(viewings):
             day, note = date.today() - timedelta(1 + at // 2), "A note on it. " * rng.randrange(30)
             viewing = Viewing(day, rng.randint(1, 10) / 2, note, key=str(at))
             name = Name(session.film(rows[at % len(rows)]))
-            records.append(Record("", name, viewings=(viewing,)))
+            records.append(Record("", name, (Event.of_viewing(name, viewing),)))
         import_parsed(session.profile, [ParsedFile("diary", "", records)], "imported a diary")
 
 

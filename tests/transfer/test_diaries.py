@@ -9,7 +9,7 @@ import pytest
 from mftui.errors import MftuiError
 from mftui.journal.log import Viewing
 from mftui.transfer.importing import import_files, read_feed
-from mftui.transfer.records import ListHeading, Origin, Place
+from mftui.transfer.records import Origin
 from tests.transfer.exports import DIARY, UNRATED, holdings, trakt, zipped
 
 URL = "https://boxd.it"
@@ -42,16 +42,22 @@ FEED = """<?xml version='1.0' encoding='utf-8'?>
 <item><title>Rain</title><link>d</link><guid>letterboxd-list-4</guid></item></channel></rss>"""
 
 
+def said(record):
+    return [event.viewing if event.kind == "viewed" else event.kind for event in record.events]
+
+
 def test_letterboxds_whole_export(bring):
     report = bring(zipped(EXPORT), "letterboxd-lu-2026-07-20-10-15-utc.zip", dry_run=True)
     diary, likes, listed, reviews, watchlist = report.files
     seen = Viewing(date(2024, 1, 5), 4, "", ("cinema", "35mm"), True, f"{URL}/e1")
-    assert diary.records[0].viewings == (seen,)
+    assert said(diary.records[0]) == [seen]
     note = 'Rain & "sins".\n\n# 1 < 2'
-    assert reviews.records[0].viewings == (Viewing(note=note, key=f"{URL}/e2"),)
-    assert [claim.kind for claim in likes.records[0].claims] == ["liked"]
-    assert listed.lists == (ListHeading(f"{URL}/l1", "Rain, again", "Two lines,\nof words"),)
-    assert listed.records[0].places == (Place(f"{URL}/l1", 1, "Wet"),)
+    assert said(reviews.records[0]) == [Viewing(note=note, key=f"{URL}/e2")]
+    assert said(likes.records[0]) == ["liked"]
+    (heading,), (place,) = listed.lists, listed.records[0].events
+    assert (heading.label, heading.note) == ("Rain, again", "Two lines,\nof words")
+    assert (place.kind, place.value, place.note) == ("placed", 1, "Wet")
+    assert heading.item == place.item == f"{URL}/l1"
     assert [each.records[0].name.film.address for each in (diary, likes)] == [None, f"{URL}/f1"]
     assert likes.origin.whole == {"liked", "placed"}
     whole = frozenset({"listed"})
@@ -81,10 +87,10 @@ def test_a_folder_of_several_services_files_is_no_whole_export(bring):
 
 def test_a_feed(profile, bring):
     heat, seven, *others = read_feed(FEED.encode(), profile.catalog).records
-    assert heat.viewings == (Viewing(date(2024, 1, 5), 4, rewatch=True, key="letterboxd-watch-1"),)
-    assert (heat.name.film.tmdb_id, [claim.kind for claim in heat.claims]) == (949, ["liked"])
+    seen = Viewing(date(2024, 1, 5), 4, rewatch=True, key="letterboxd-watch-1")
+    assert (heat.name.film.tmdb_id, said(heat)) == (949, ["liked", seen])
     note = "Rain.\nMore rain.\n\nA box."
-    assert seven.viewings == (Viewing(date(2024, 1, 4), note=note, key="letterboxd-review-2"),)
+    assert said(seven) == [Viewing(date(2024, 1, 4), note=note, key="letterboxd-review-2")]
     assert [record.skip for record in others] == ["not a film"] * 2
     bring(FEED, "saved")
     assert holdings(profile) == {6: 4, 47: "seen"}

@@ -10,31 +10,35 @@ from mftui.errors import MftuiError
 from mftui.film import Film
 from mftui.journal.diary import Diary
 from mftui.journal.lists import Lists
-from mftui.journal.log import Name, Viewing
+from mftui.journal.log import NO_FILM, Event, Name, Viewing
 from mftui.transfer.export import export, write_export
 from mftui.transfer.merging import import_parsed
-from mftui.transfer.records import Claim, ListHeading, Origin, ParsedFile, Place, Record
+from mftui.transfer.records import Origin, ParsedFile, Record
 from tests.journal.profiles import NEW, entry_of, mark, marked, open_profile, rate, stars
 from tests.journal.test_diary import JUNE, MAY, add, lists, log
-from tests.transfer.exports import told, uri
+from tests.transfer.exports import DIARY, told, uri
 
 HEAT, SEVEN, MATRIX, DUNE = ("Heat", 1995), ("Se7en", 1995), ("The Matrix", 1999), ("Dune", 2021)
 WHOLE = frozenset({"listed", "liked", "placed"})
 
 
-def says(film, kind, value=1.0, day=MAY):
-    return Record("x", Name(Film(*film, address=uri(*film))), (Claim(kind, value, day),))
+def row(event):
+    return Record("x", event.name, (event,))
+
+
+def says(film, kind, value=1.0, day=MAY, *more):
+    return row(Event(Name(Film(*film, address=uri(*film))), kind, value, day, *more))
 
 
 def views(film, *viewing, tmdb_id=None, **more):
-    return Record("x", Name(Film(*film, tmdb_id=tmdb_id)), viewings=(Viewing(*viewing, **more),))
+    return row(Event.of_viewing(Name(Film(*film, tmdb_id=tmdb_id)), Viewing(*viewing, **more)))
 
 
 def take(profile, year, *records, best=None, source="letterboxd", whole=WHOLE):
     """An export that was made in that year, with a list if `best` gives its films."""
-    names = [Name(Film(*film, address=uri(*film))) for film in best or ()]
-    places = [Record("x", name, places=(Place("l/1", n),)) for n, name in enumerate(names, 1)]
-    headings = () if best is None else (ListHeading("l/1", "Best", "So far"),)
+    places = [says(film, "placed", n, None, "l/1") for n, film in enumerate(best or (), 1)]
+    heading = Event(NO_FILM, "list", 1.0, None, "l/1", "So far", label="Best")
+    headings = () if best is None else (heading,)
     origin = Origin(source, datetime(year, 1, 1), whole)
     file = ParsedFile("a.zip", "", [*records, *places], origin=origin, lists=headings)
     return import_parsed(profile, [file], "imported a.zip")
@@ -120,10 +124,10 @@ def test_a_viewing_is_corrected_but_never_loses_its_note_or_the_persons_changes(
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize(("film", "tmdb_id"), [(HEAT, 949), (DUNE, 438631)])
 def test_an_entry_of_both_the_feed_and_an_export_is_one(profile, order, film, tmdb_id):
-    exported = [views(film, MAY, 4, tags=("tv",), key="e/1"), says(film, "rated", 4.5)]
+    rows = [views(film, MAY, 4, tags=("tv",), key="e/1"), says(film, "rated", 4.5)]
     acts = [
         lambda: feed(profile, views(film, MAY, 4, "note", tmdb_id=tmdb_id)),
-        lambda: take(profile, 2022, *exported),
+        lambda: take(profile, 2022, *rows),
     ]
     for act in acts[::order]:
         act()
@@ -190,7 +194,7 @@ def test_nothing_new_does_not_empty_a_file_that_may_be_unsent(profile, tmp_path)
 
 
 def test_the_report_quotes_the_remark_of_a_film_that_leaves_a_list(profile):
-    place = Record("x", Name(Film(*HEAT)), places=(Place("l/1", 2, "The diner"),))
+    place = row(Event(Name(Film(*HEAT)), "placed", 2, None, "l/1", "The diner"))
     take(profile, 2022, place, best=[MATRIX])
     assert "'Best', with its remark: The diner" in told(take(profile, 2023, best=[MATRIX]))
 
@@ -279,6 +283,32 @@ def test_an_exports_rating_outranks_the_stars_that_the_feed_gave_its_viewing(pro
     rows = says(HEAT, "rated", 5, MAY), views(HEAT, JUNE, 3, key="e/1")
     assert [take(profile, 2027, *rows).changed for _ in range(2)] == [True, False]
     assert stars(profile) == {6: 5}
+
+
+def exported(key, day, *viewing):
+    return views(HEAT, day, *viewing, key=f"https://boxd.it/{key}")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_entry_that_was_deleted_and_logged_again_is_still_one(profile, order):
+    take(profile, 2022, exported("a", MAY, 3, "first"))
+    feed(profile, entry("review-1", MAY, 3, "first"))
+    acts = [
+        lambda: take(profile, 2027, exported("b", MAY, 4), exported("b", MAY, 4, "first")),
+        lambda: feed(profile, entry("review-2", MAY, 4, "first")),
+    ]
+    for act in acts[::order]:
+        act()
+        assert diary(profile) == [(MAY, 4, "first", ())]
+    assert not any(act().changed for act in acts)
+
+
+def test_a_new_entry_is_another_viewing_unless_one_of_its_day_is_surely_gone(profile, bring):
+    take(profile, 2022, exported("a", MAY, 3))
+    take(profile, 2023, exported("a", MAY, 3), exported("b", MAY, 4))
+    take(profile, 2024, exported("c", JUNE, 4))
+    bring(f"{DIARY}{MAY},Heat,1995,https://boxd.it/d,5,,,{MAY}\n", "diary.csv")
+    assert [viewing[0] for viewing in diary(profile)] == [JUNE, MAY, MAY, MAY]
 
 
 def test_a_day_that_the_feed_corrected_first_is_one_entry_after_the_next_export(profile):

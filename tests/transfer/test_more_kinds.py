@@ -97,9 +97,11 @@ def test_trakts_own_lists_are_lists_and_each_play_is_a_viewing(profile, bring):
     files = {"lists-list-42-dark-nights.json": [placed], "watched-history.json": plays}
     the_list, history = bring(zipped(files), "trakt.zip").files
     assert holdings(profile) == {6: "seen"}
-    assert [heading.name for heading in the_list.lists] == ["Dark nights"]
-    assert the_list.records[0].places[0][1:] == (3, "rain")
-    assert [record.viewings[0].key for record in history.records] == ["1", "8"]
+    assert [heading.label for heading in the_list.lists] == ["Dark nights"]
+    assert [(e.kind, e.value, e.note) for e in the_list.records[0].events] == [
+        ("placed", 3, "rain")
+    ]
+    assert [record.viewings[0].item for record in history.records] == ["1", "8"]
 
 
 @pytest.fixture
