@@ -7,7 +7,7 @@ import polars as pl
 from mftui.cli.output import note
 from mftui.errors import MftuiError
 from mftui.film import Film
-from mftui.journal.profile import Entry
+from mftui.journal.state import Entry
 from mftui.search.titles import fold
 from mftui.session.session import Session
 from mftui.text import plain

@@ -10,8 +10,6 @@ from mftui.progress import Progress
 from mftui.tables.writing import Row, to_csv, to_json
 from mftui.text import showable
 
-UNCUT = 10_000  # a table's width, so that no path or id is cut short and can't be copied
-
 
 def say(line: str) -> None:
     print(showable(line))
@@ -43,33 +41,28 @@ def show_rows(
 
 def _for_reading(columns: Sequence[str], rows: Sequence[Row]) -> list[str]:
     """Choose a table's columns. `movie_id` goes last, and `imdb_id` is left to CSV and JSON."""
-    facts = ("runtime", "directors")  # left out if blank, or to make room for `why`
+    facts = ("runtime", "directors")  # They are left out if blank, or to make room for `why`.
     unshown = [c for c in facts if "why" in columns or not any(row.get(c) for row in rows)]
     shown = [column for column in columns if column not in ("imdb_id", *unshown)]
     return sorted(shown, key=lambda column: column == "movie_id")
 
 
 def _print_table(columns: Sequence[str], rows: Sequence[Row], digits: int) -> None:
-    """Print each column as one Rich cell of plain segments, since Rich is slow per cell."""
+    """Print aligned columns. No cell is cut or wrapped, so that paths and ids can be copied."""
     from rich.cells import cell_len
     from rich.console import Console
-    from rich.segment import Segment, Segments
-    from rich.table import Table
     from rich.text import Text
 
-    table, cells = Table(box=None, pad_edge=False, header_style="bold"), []
+    padded = []
     for column in columns:
-        name, *texts = map(showable, [column, *(_cell(row[column], digits) for row in rows)])
-        width = max(map(cell_len, [name, *texts]))
+        texts = [showable(_cell(cell, digits)) for cell in (column, *(row[column] for row in rows))]
+        width = max(map(cell_len, texts))
         is_number = any(type(row[column]) in (int, float) for row in rows)
-        table.add_column(Text(name), width=width, justify="right" if is_number else "left")
-        lines = (Segment(text.rjust(width * is_number)) for text in texts)
-        cells.append(Segments(lines, new_lines=True))
-    table.add_row(*cells)
-    console = Console(width=UNCUT)
-    with console.capture() as printed:
-        console.print(table, crop=False)
-    print("\n".join(line.rstrip() for line in printed.get().splitlines()))
+        gaps = ((text, " " * (width - cell_len(text))) for text in texts)
+        padded.append([gap + text if is_number else text + gap for text, gap in gaps])
+    header, *lines = ("  ".join(cells).rstrip() for cells in zip(*padded, strict=True))
+    Console().print(Text(header, "bold"), soft_wrap=True)
+    print("\n".join(lines))
 
 
 def _cell(value: object, digits: int) -> str:

@@ -4,15 +4,7 @@ from argparse import Action, ArgumentParser
 from functools import cache
 from typing import Any, NoReturn
 
-from mftui.cli.options.base import add_context
-from mftui.cli.options.data import add_data
-from mftui.cli.options.diary import add_diary
-from mftui.cli.options.evaluate import add_evaluate
-from mftui.cli.options.films import add_rating, add_recommending
-from mftui.cli.options.profiles import add_backups, add_profiles
-from mftui.cli.options.setup import add_setup
-from mftui.cli.options.shell import add_shell
-from mftui.cli.options.transfer import add_transfer
+from mftui.cli.options import add_commands, add_context
 from mftui.text import plain
 
 
@@ -42,9 +34,5 @@ def build_parser() -> ArgumentParser:
     parser.add_argument(
         "--no-mouse", dest="mouse", action="store_false", help="leave the mouse to the terminal"
     )
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    films = add_rating, add_recommending, add_diary, add_evaluate
-    for add in (add_setup, *films, add_transfer, add_data, add_profiles, add_backups):
-        add(commands)
-    add_shell(parser, commands)
+    add_commands(parser)
     return parser

@@ -13,7 +13,8 @@ from mftui.cli.rows import FACTS, film_fields
 from mftui.errors import MftuiError
 from mftui.film import Film
 from mftui.journal.log import Mark
-from mftui.journal.profile import Entry, Profile
+from mftui.journal.profile import Profile
+from mftui.journal.state import Entry
 from mftui.journal.values import parse_stars
 from mftui.session.finding import narrow, suggestions
 from mftui.session.session import Session, open_session

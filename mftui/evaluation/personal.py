@@ -99,6 +99,5 @@ def score_baselines(
 
 
 def _ndcg(top: Indices, split: PersonalSplit) -> float | None:
-    stars = split.stars[split.n_shown :]
-    hidden = dict(zip(split.rows[split.n_shown :], stars, strict=True))
-    return metrics.ndcg([np.array([hidden.get(row, np.nan) for row in top])], [stars], LIST_LENGTH)
+    hidden = dict(zip(split.rows[split.n_shown :], split.stars[split.n_shown :], strict=True))
+    return metrics.ndcg([top.tolist()], [hidden], LIST_LENGTH)

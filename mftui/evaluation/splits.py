@@ -1,4 +1,4 @@
-"""Keeping ratings, or whole people, out of training, and scoring against them."""
+"""Keeping ratings, or whole people, out of training."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -21,13 +21,6 @@ class Newcomer:
 
     shown: StarsById
     hidden: StarsById
-
-
-@dataclass(frozen=True)
-class ListScores:
-    ndcg: float | None
-    duds: float
-    films: int  # distinct, over all the lists
 
 
 def hold_out_ratings(
@@ -73,17 +66,6 @@ def newcomer(history: StarsById, shown: int | None = None) -> Newcomer:
     ratings = list(history.items())
     cut = len(ratings) * 4 // 5 if shown is None else shown
     return Newcomer(dict(ratings[:cut]), dict(ratings[cut:]))
-
-
-def score_lists(people: Sequence[Newcomer], lists: Sequence[Sequence[MovieId]]) -> ListScores:
-    """Judge each person's top ten, made from their shown ratings, by their hidden ones."""
-    listed = [
-        np.array([person.hidden.get(movie, np.nan) for movie in movies])
-        for person, movies in zip(people, lists, strict=True)
-    ]
-    hidden = [np.fromiter(person.hidden.values(), float) for person in people]
-    films = len({movie for movies in lists for movie in movies})
-    return ListScores(metrics.ndcg(listed, hidden), metrics.duds(listed), films)
 
 
 def first_unrated(ranked: Sequence[MovieId], shown: StarsById) -> list[MovieId]:

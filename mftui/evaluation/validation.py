@@ -125,7 +125,7 @@ def run(
         low, high = taste.range_of(model.catalog.rows(list(person.hidden)))
         stars = list(person.hidden.values())
         covered.append((low <= stars) & (high >= stars))
-    ndcg = splits.score_lists(parts.people, lists).ndcg
+    ndcg = metrics.ndcg(lists, (person.hidden for person in parts.people))
     coverage = float(np.concatenate(covered).mean())
     new_errors = model.predict(parts.new_films) - parts.new_films["rating"].to_numpy()
     new_rmse = metrics.rmse(new_errors) if len(new_errors) else None
@@ -180,7 +180,7 @@ def baselines(parts: Split) -> list[Run]:
     def ndcg(scores: Floats) -> float | None:
         ranked = catalog.movies["movie_id"].gather(np.argsort(-scores, kind="stable")).to_list()
         lists = [splits.first_unrated(ranked, person.shown) for person in parts.people]
-        return splits.score_lists(parts.people, lists).ndcg
+        return metrics.ndcg(lists, (person.hidden for person in parts.people))
 
     start, overall = time.perf_counter(), np.full(len(user_ids), ratings.stars.mean())
     mean = by_stars("mean", start, overall, np.zeros(len(catalog)))

@@ -9,7 +9,8 @@ from mftui.errors import MftuiError
 from mftui.film import Film
 from mftui.journal.folding import RATED, Held
 from mftui.journal.log import Event, Viewing
-from mftui.journal.profile import Entry, Profile, StepPlan
+from mftui.journal.profile import Profile, StepPlan
+from mftui.journal.state import Entry
 from mftui.journal.subject import Target
 from mftui.journal.values import check_viewing
 

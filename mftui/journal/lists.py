@@ -8,7 +8,8 @@ from mftui.errors import MftuiError
 from mftui.film import Film
 from mftui.journal.folding import fold
 from mftui.journal.log import NO_FILM, Event
-from mftui.journal.profile import Entry, Profile, StepPlan
+from mftui.journal.profile import Profile, StepPlan
+from mftui.journal.state import Entry
 from mftui.tables.roles import listing
 from mftui.text import plain
 

@@ -24,8 +24,6 @@ from mftui.journal.subject import Target
 from mftui.journal.values import check_film, check_stars
 from mftui.search.match import Certainty, Matcher
 
-__all__ = ["Entry", "Profile"]
-
 _WORDS = {
     ("seen", True): "marked {} as seen",
     ("seen", False): "marked {} as not seen",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mftui.film import Film
 from mftui.journal.log import Viewing
-from mftui.journal.profile import Entry
+from mftui.journal.state import Entry
 from mftui.search.people import Person
 
 __all__ = ["Card", "Item", "Person", "Viewing"]

@@ -7,7 +7,7 @@ import numpy as np
 
 from mftui.film import Film
 from mftui.journal.lists import Lists
-from mftui.journal.profile import Entry
+from mftui.journal.state import Entry
 from mftui.model.star_reasons import Reason
 from mftui.model.why import RUN, Why
 from mftui.session.cards import Card, Item

@@ -8,7 +8,7 @@ from mftui.errors import MftuiError
 from mftui.journal.diary import Diary
 from mftui.journal.lists import FilmList, Lists
 from mftui.journal.log import Viewing
-from mftui.journal.profile import Entry
+from mftui.journal.state import Entry
 from mftui.session.session import Session
 from mftui.tables.dates import find_orders, parse_day
 from mftui.text import plain

@@ -9,7 +9,7 @@ import numpy as np
 from mftui.arrays import Mask
 from mftui.film import Film
 from mftui.journal.log import Viewing
-from mftui.journal.profile import Entry
+from mftui.journal.state import Entry
 from mftui.model.taste import rank
 from mftui.search.query import Query
 from mftui.search.records import OF_A_VIEWING

@@ -9,7 +9,7 @@ import polars as pl
 
 from mftui.arrays import Rows
 from mftui.film import Film
-from mftui.journal.profile import Entry
+from mftui.journal.state import Entry
 from mftui.session.cards import Card, Item, Person
 from mftui.session.recommender import Recommender
 from mftui.session.session import Session

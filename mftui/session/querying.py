@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from mftui.data.dataset import Catalog
 from mftui.journal.lists import Lists
 from mftui.journal.log import Viewing
-from mftui.journal.profile import Entry, Profile
+from mftui.journal.profile import Profile
+from mftui.journal.state import Entry
 from mftui.model.model import Model
 from mftui.model.taste import Taste
 from mftui.search.records import MARKS, RECORDS, Context, Records

@@ -17,7 +17,8 @@ from mftui.data.sources import find_source
 from mftui.errors import MftuiError
 from mftui.film import Film
 from mftui.journal.journal import Journal
-from mftui.journal.profile import Entry, Profile
+from mftui.journal.profile import Profile
+from mftui.journal.state import Entry
 from mftui.model.model import Model
 from mftui.model.taste import Taste
 from mftui.paths import find_paths

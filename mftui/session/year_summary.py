@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from mftui.journal.log import Viewing
-from mftui.journal.profile import Entry
+from mftui.journal.state import Entry
 from mftui.session.diary import Logged, viewings
 from mftui.session.listing import item_of
 from mftui.session.session import Session

@@ -6,9 +6,10 @@ from mftui.journal.folding import RATED, fold
 from mftui.journal.grouping import NameLog
 from mftui.journal.lists import Lists
 from mftui.journal.log import MARKS, Event, Name
-from mftui.journal.profile import Entry, Profile
+from mftui.journal.profile import Profile
 from mftui.journal.resolver import catalog_names
 from mftui.journal.rows import NAME_FIELDS, name_values
+from mftui.journal.state import Entry
 from mftui.tables.writing import Row
 
 COLUMNS = (

@@ -6,8 +6,9 @@ from datetime import date
 from typing import Literal
 
 from mftui.journal.log import Event
-from mftui.journal.profile import Entry, Profile
+from mftui.journal.profile import Profile
 from mftui.journal.resolver import catalog_names
+from mftui.journal.state import Entry
 from mftui.tables.writing import Row, as_text
 
 LIMIT = 1_000_000  # bytes in a file

@@ -109,6 +109,15 @@ def accuracy(fit, data, seed, runs):
     return metrics.rmse(errors), metrics.mae(errors), clock.seconds
 
 
+def score_lists(tops, hidden):
+    """NDCG, the share of the listed and rated films that got three stars or fewer, and films."""
+    rated = [
+        own[film] for top, own in zip(tops, hidden, strict=True) for film in top if film in own
+    ]
+    duds = sum(stars <= 3 for stars in rated) / max(len(rated), 1)
+    return metrics.ndcg(tops, hidden), duds, len({film for top in tops for film in top})
+
+
 def lists(fit, data, seed):
     """settings × histories × (NDCG, duds, films)"""
     training, histories = splits.hold_out_people(data.ratings, 0.3, 500, seed)
@@ -117,8 +126,8 @@ def lists(fit, data, seed):
         scores.append([])
         for shown in HISTORIES.values():
             people = [splits.newcomer(history, shown) for history in histories]
-            score = splits.score_lists(people, [recommend(person.shown) for person in people])
-            scores[-1].append((score.ndcg, score.duds, score.films))
+            tops = [recommend(person.shown) for person in people]
+            scores[-1].append(score_lists(tops, [person.hidden for person in people]))
     return scores
 
 

@@ -66,10 +66,9 @@ def test_ranges_cover_four_fifths_of_ratings_drawn_from_the_model():
     assert np.mean(covered) == pytest.approx(0.8, abs=0.03)
 
 
-def test_ndcg_and_duds_on_a_worked_example():
-    listed, hidden = [np.array([np.nan, 5, 2])], [np.array([5, 4, 2])]
-    assert metrics.ndcg(listed, hidden) == pytest.approx((1 / np.log2(3)) / (1 + 1 / np.log2(3)))
-    assert metrics.duds(listed) == 0.5
+def test_ndcg_on_a_worked_example():
+    lists, hidden = [["unseen", "loved", "dull"]], [{"loved": 5, "liked": 4, "dull": 2}]
+    assert metrics.ndcg(lists, hidden) == pytest.approx((1 / np.log2(3)) / (1 + 1 / np.log2(3)))
 
 
 @pytest.mark.parametrize(("rated", "length"), [(0, 0), (5, 1), (40, 1), (200, np.log(10))])

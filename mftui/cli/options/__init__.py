@@ -1,1 +1,0 @@
-"""The options of each group of commands. Nothing heavy is imported here."""
