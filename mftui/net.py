@@ -68,8 +68,7 @@ def download(
     """Download a file, pass it to `use`, and delete it. Return None if its version is `unless`.
 
     An interrupted download is kept, to resume from. `use` raises MftuiError if the file is bad.
-    `bytes_after` is the size of the downloads that follow, which the estimate of time left
-    includes.
+    `bytes_after` is the size of the downloads that follow, for the estimate of the time left.
     """
     part = _Part(url, progress, unless or {}, bytes_after)
     with alone(part.name):
@@ -81,8 +80,7 @@ def download(
                     part.discard()
                     if not part.was_resumed or part.is_second_try:
                         raise
-                    # Start again from nothing: the resumed pieces may have come from different
-                    # versions.
+                    # Start afresh, since the resumed pieces may be from different versions.
                     part.is_second_try = True
                 else:
                     part.discard()

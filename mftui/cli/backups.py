@@ -8,7 +8,7 @@ from datetime import datetime
 from mftui.cli.output import confirm, note, say, show_rows
 from mftui.journal import restoring
 from mftui.journal.backups import list_backups
-from mftui.journal.contents import count_ratings, describe
+from mftui.journal.summary import count_ratings, describe
 from mftui.paths import find_paths
 from mftui.text import count
 

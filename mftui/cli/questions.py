@@ -1,4 +1,4 @@
-"""Asking on a terminal how to read a file. Elsewhere the doubt is a refusal, naming its option."""
+"""Asking how to read a file. Without a terminal, the command fails and names the option to give."""
 
 from argparse import Namespace
 from collections.abc import Callable, Mapping
@@ -23,7 +23,7 @@ def reading_options(args: Namespace) -> dict[str, Any]:
 
 
 def until_clear(attempt: Callable[[Mapping[str, Answers]], T]) -> T:
-    """Try again with each new answer. They are kept by the name of the file that they are about."""
+    """Call `attempt` until it raises no question. It gets the answers so far, by file name."""
     answers: dict[str, Answers] = {}
     while True:
         try:
@@ -42,7 +42,7 @@ def until_clear(attempt: Callable[[Mapping[str, Answers]], T]) -> T:
 def _ask_option(doubt: Ambiguous) -> Answers:
     if doubt.option != "scale":
         return Answers().setting(doubt.option, _choose("Which?", doubt.choices, doubt))
-    # Here a number is the top itself, so the choices have none.
+    # Do not number these choices, since a typed number is the scale's top.
     for value, words in doubt.choices.items():
         note(f"  {value:>7}  {words}")
     if not (answer := ask("Which scale, of these or any other?")):

@@ -17,6 +17,7 @@ from mftui.journal.profile import Profile
 from mftui.journal.state import Entry
 from mftui.journal.values import parse_stars
 from mftui.session.finding import narrow, suggestions
+from mftui.session.listing import item_of
 from mftui.session.session import Session, open_session
 
 _MARKS: dict[str, Mark] = {
@@ -75,14 +76,14 @@ def ratings(args: Namespace) -> None:
         if args.unmatched and profile.entries():
             empty = "Every film of yours is in the catalog."
         if args.where and entries:
-            items = [entry.film if entry.row is None else entry.row for entry in entries]
+            items = list(map(item_of, entries))
             fitting = set(narrow(session, items, apply_query(session, args.where)))
             entries = [entry for entry, item in zip(entries, items, strict=True) if item in fitting]
             pool = [item for item in items if isinstance(item, int)]
             empty = why_empty(session, pool, "None of your ratings fits.")
     entries = sorted(entries, key=lambda entry: entry.rated_on or date.min)[::-1]
     columns = ["title", "year", "stars", "rated_on", "movie_id"]
-    films = film_fields(session, [e.film if e.row is None else e.row for e in entries])
+    films = film_fields(session, list(map(item_of, entries)))
     rows = [
         fields | {"stars": entry.stars, "rated_on": entry.rated_on}
         for fields, entry in zip(films, entries, strict=True)
@@ -98,11 +99,6 @@ def ratings(args: Namespace) -> None:
     show_rows(columns, rows, args.format, empty if profile.exists else "")
     if args.unmatched and any(row["likely"] for row in rows):
         note("`mftui match YOURS TITLE` takes a likely match, and `--none` declines it.")
-
-
-def _note_if_likely(session: Session, entry: Entry) -> None:
-    if (row := session.profile.likely_match(entry)) is not None:
-        note(f"It may be {session.catalog.film(row)}; `mftui match` says that it is, or is not.")
 
 
 def tell(done: str | None, otherwise: str) -> None:
@@ -132,8 +128,10 @@ def changing(args: Namespace, adds: bool) -> Iterator[tuple[Profile, Film, int |
             note(
                 f"{now.film} had been taken for it, and is now unmatched; `mftui match` joins them."
             )
-        if row is None and adds and (entry := profile.entry_of(film)):
-            _note_if_likely(session, entry)
+        entry = profile.entry_of(film) if row is None and adds else None
+        if entry and (likely := profile.likely_match(entry)) is not None:
+            other = session.catalog.film(likely)
+            note(f"It may be {other}; `mftui match` says that it is, or is not.")
         if profile.exists and not existed:
             note(f"Created the profile '{profile.name}'.")
 

@@ -53,16 +53,14 @@ def show(args: Namespace) -> None:
 def _fields(detail: Detail, movie: Row, predicted: Row) -> Row:
     card, told = detail.card, detail.overview
     own = {name: value for name, value in movie.items() if name != "article"}
+    viewings = [
+        {k: v for k, v in each._asdict().items() if k != "key"} for each in _viewings(detail)
+    ]
     return (
         {name: round(v, 3) if isinstance(v, float) else v for name, v in predicted.items()}
         | own
         | {"your_stars": card.mine, "marks": detail.marks, "lists": detail.lists}
-        | {
-            "viewings": [
-                {k: v for k, v in each._asdict().items() if k != "key"}
-                for each in _viewings(detail)
-            ]
-        }
+        | {"viewings": viewings}
         | {"crowd_mean": card.mean and round(card.mean, 3), "crowd_ratings": card.count}
         | {"overview": told and told.text, "overview_licence": (told and told.licence) or None}
         | {"why": detail.why and str(detail.why), "links": dict(detail.links)}
@@ -71,13 +69,8 @@ def _fields(detail: Detail, movie: Row, predicted: Row) -> Row:
 
 def _lines(detail: Detail, movie: Row) -> dict[str, str | None]:
     card, told, series = detail.card, detail.overview, detail.series
-    lists = {
-        "Also called": "aliases",
-        "Genres": "genres",
-        "Director": "directors",
-        "Writer": "writers",
-    }
-    lists |= {"Cast": "cast", "Country": "country", "Language": "language"}
+    lists = {"Also called": "aliases", "Genres": "genres", "Director": "directors"}
+    lists |= {"Writer": "writers", "Cast": "cast", "Country": "country", "Language": "language"}
     votes = f", from {count(card.votes, 'vote')}" if card.votes else ""
     return {
         "Type": card.note,

@@ -1,4 +1,4 @@
-"""Whether two data sets are one, by what they hold: a file's name says nothing.
+"""Telling from their ratings whether two data sets are the same. File names play no part.
 
 A data set is known by a sample of its ratings, the (user, movie) pairs with the smallest hashes
 (a bottom-k sketch). Two sets that share a rating tend to share it in their samples, however much
@@ -12,22 +12,24 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mftui.tables.columns import map_distinct
 from mftui.tables.delimited import parse_numbers
 
 Sample = NDArray[np.uint64]  # Sorted. The last byte stands for the rating, the rest for the pair.
 
 SAMPLE_SIZE = 256
-GLANCE = 50_000  # ratings: enough for a data set whose films go by title and year
-EDITED = 1 / 3  # of its pairs are still in a file that was edited where it lies
-COPIED = 0.8  # of its ratings are still in a file that lies elsewhere
+GLANCE = 50_000  # Only this many ratings are sampled from a data set whose films have years.
+EDITED = 1 / 3  # A file at the same path is the same data set if it keeps this share of the pairs.
+COPIED = 0.8  # A file at another path must have this share of the ratings.
 _BYTE = np.uint64(8)
-_CONVINCING = 8  # ratings; fewer could agree by chance
+_CONVINCING = 8  # Fewer ratings than this could agree by chance.
 
 
 def sample_ratings(blocks: Iterable[pl.DataFrame], movies: pl.DataFrame) -> Sample:
-    """Hash and sample the ratings. Journals keep samples, and polars's own hash may change."""
+    """Sample the ratings. The hash is not polars's, which may change: journals store samples."""
     sample = np.empty(0, np.uint64)
-    whole = not movies["year"].count()  # Its films may have no titles, so more rests on it.
+    # Sample every rating if the films may lack titles: only the sample then identifies them.
+    whole = not movies["year"].count()
     for block in blocks:
         block = block if whole else block.head(GLANCE)
         pairs = _mix(_mix(_checksums(block["user_id"])) + _checksums(block["movie_id"]))
@@ -54,17 +56,15 @@ def is_copy(one: Sample, other: Sample) -> bool:
 
 
 def _overlap(one: Sample, other: Sample) -> tuple[int, int]:
-    """Within the range of hashes that both cover: how many they share, and the most they could."""
+    """Count the shared hashes, and the most that could be shared, in the range that both cover."""
     if ends := [sample[-1] for sample in (one, other) if len(sample) == SAMPLE_SIZE]:
         one, other = one[one <= min(ends)], other[other <= min(ends)]
     return len(np.intersect1d(one, other)), min(len(one), len(other))
 
 
 def _checksums(ids: pl.Series) -> Sample:
-    ids = ids.cast(pl.String).fill_null("")
-    distinct = ids.unique()
-    sums = pl.Series([zlib.crc32(each.encode()) for each in distinct], dtype=pl.UInt64)
-    return ids.replace_strict(distinct, sums).to_numpy().astype(np.uint64)
+    texts = ids.cast(pl.String).fill_null("")
+    return map_distinct(texts, lambda id_: zlib.crc32(id_.encode()), pl.UInt64).to_numpy()
 
 
 def _mix(x: Sample) -> Sample:

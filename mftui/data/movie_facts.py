@@ -1,4 +1,4 @@
-"""What a movies table says of each film's makers, length and origin, as the catalog's columns."""
+"""Parsing a movies table's people, runtimes, countries and the like into the catalog's columns."""
 
 import polars as pl
 
@@ -88,7 +88,7 @@ def _rating(cells: pl.Series) -> pl.Series:
 
 
 def _votes(cells: pl.Series) -> pl.Series:
-    """Parse "1,234,567", 1234567.0 or "1.2M". They are whole, so a mark within is for thousands."""
+    """Parse "1,234,567", 1234567.0 or "1.2M". A comma or point inside separates thousands."""
     text = cells.str.to_lowercase()
     short = text.str.extract_groups(r"^(\d+(?:[.,]\d+)?) ?([km])$").struct
     unit = short.field("2").replace_strict(
@@ -126,6 +126,11 @@ def _names(cells: pl.Series) -> pl.Series:
         .then(listed)
         .otherwise(written.str.replace_all(r"[,;\n]| / | & ", "|"))
     )
-    items = plain_cells(text.select(joined).to_series()).str.extract_all(r"[^| ](?:[^|]*[^| ])?")
     known = pl.element().filter(~pl.element().str.to_lowercase().is_in(NO_VALUE))
-    return items.list.eval(known).list.unique(maintain_order=True)
+    return split_cells(text.select(joined).to_series()).list.eval(known)
+
+
+def split_cells(cells: pl.Series, separators: str = "|") -> pl.Series:
+    """Split each cell into a list, dropping blank and repeated items."""
+    cells = plain_cells(cells.fill_null("").str.replace_all(f"[{separators}]", "|"))
+    return cells.str.extract_all(r"[^| ](?:[^|]*[^| ])?").list.unique(maintain_order=True)

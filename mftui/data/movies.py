@@ -1,5 +1,6 @@
 """Reading the movies table and its links."""
 
+import re
 from dataclasses import replace
 
 import polars as pl
@@ -7,7 +8,7 @@ import polars as pl
 from mftui import film
 from mftui.data import movie_facts
 from mftui.data.dataset import FACT_COLUMNS
-from mftui.data.movie_facts import NO_VALUE
+from mftui.data.movie_facts import NO_VALUE, split_cells
 from mftui.data.ratings import (
     RatingsTable,
     has_names,
@@ -20,14 +21,15 @@ from mftui.errors import MftuiError
 from mftui.search.titles import split_title
 from mftui.tables import roles
 from mftui.tables.archive import Member
-from mftui.tables.columns import as_ids, as_text, ids_like, plain_cells, whole_numbers
+from mftui.tables.columns import as_ids, as_text, ids_like, map_distinct, plain_cells, whole_numbers
 from mftui.tables.delimited import Table, join_tables, parse_numbers
 from mftui.tables.members import Layout
 from mftui.tables.roles import Role, Sign, TableColumn
+from mftui.text import plain
 
 STANDARD = ("movie_id", "title", "year", "genres", "tags", "aliases", "imdb_id", "tmdb_id")
 
-# MovieLens 100K has a 0/1 column for each, after five others.
+# MovieLens 100K has a 0/1 column for each of these genres, after five other columns.
 _GENRES_100K = (
     "unknown|Action|Adventure|Animation|Children|Comedy|Crime|Documentary|Drama|Fantasy|Film-Noir"
     "|Horror|Musical|Mystery|Romance|Sci-Fi|Thriller|War|Western"
@@ -65,7 +67,7 @@ _LINKS = Layout([Role("movie_id", ID_SIGNS)], _OUTSIDE_IDS)
 def read_movies(member: Member) -> pl.DataFrame:
     blocks, found = zip(*_MOVIES.read(member), strict=True)
     table, columns = join_tables(blocks), found[0]
-    # Such as a "cast" of numbers, which is not what the catalog means by that name.
+    # Rename a column that has a fact's name but other content, such as a "cast" of numbers.
     unlike = [name for name in FACT_COLUMNS if name not in (*columns, "type", "article")]
     table = replace(
         table, frame=table.frame.rename({n: f"other {n}" for n in unlike}, strict=False)
@@ -144,36 +146,29 @@ def _tidy(table: Table) -> pl.DataFrame:
             "title": [title or "Untitled" for title in titles],
             "year": stated_years.fill_null(pl.Series(years, dtype=pl.Int32)),
             "genres": _genres(as_text(frame, "genres")),
-            "tags": _split(as_text(frame, "tags").str.to_lowercase(), "|,;"),
-            "aliases": _split(all_aliases, "\n|"),
+            "tags": split_cells(as_text(frame, "tags").str.to_lowercase(), "|,;"),
+            "aliases": split_cells(all_aliases, "\n|"),
             **_outside_ids(frame),
         }
     )
     movies = movies.with_columns(movie_facts.read_facts(frame))
-    # The catalog's `type` has only its own few words.
+    # Keep the types as written in "other type", since `type` has only the catalog's few words.
     table = replace(table, frame=(frame := frame.rename({"type": "other type"}, strict=False)))
     extras = (name for name in frame.columns if name not in movies.columns)
     return movies.with_columns(_extra(table, n) for n in extras if not n.startswith("unnamed"))
 
 
-def _split(cells: pl.Series, separators: str) -> pl.Series:
-    """Split each cell into a list, dropping blank and repeated items."""
-    cells = plain_cells(cells.fill_null("").str.replace_all(f"[{separators}]", "|"))
-    items = cells.str.extract_all(r"[^| ](?:[^|]*[^| ])?")
-    return items.list.unique(maintain_order=True)
-
-
 def _genres(cells: pl.Series) -> pl.Series:
-    """Each genre in one spelling. There are few combinations, so they are done one by one."""
-    written = cells.fill_null("").unique(maintain_order=True)
-    spellings = {"children's": "Children"}
-    nothing = {"(no genres listed)", *NO_VALUE}
-    lists = []
-    for genres in _split(written, "|,;").to_list():
-        genres = [genre.strip("[]'\"") for genre in genres]  # a list as Python prints it
+    """Split each cell into genres. Each genre keeps the spelling in which it first appears."""
+    spellings, nothing = {"children's": "Children"}, {"", "(no genres listed)", *NO_VALUE}
+
+    def clean(cell: str) -> str:
+        # A cell may be a list as Python prints it.
+        genres = (plain(genre).strip("[]'\"") for genre in re.split("[|,;]", cell))
         named = (spellings.setdefault(g.lower(), g) for g in genres if g.lower() not in nothing)
-        lists.append("|".join(dict.fromkeys(named)))
-    return cells.fill_null("").replace_strict(written, pl.Series(lists)).str.extract_all(r"[^|]+")
+        return "|".join(dict.fromkeys(named))
+
+    return map_distinct(cells.fill_null(""), clean, pl.String).str.extract_all(r"[^|]+")
 
 
 def _outside_ids(frame: pl.DataFrame) -> dict[str, pl.Series]:
@@ -184,7 +179,7 @@ def _outside_ids(frame: pl.DataFrame) -> dict[str, pl.Series]:
 
     own = as_text(frame, "movie_id")
     in_own_id = own.str.extract(film.IMDB_ID)
-    # IMDb pads its numbers to seven digits. A serial number that is padded alike stays small.
+    # Take ids padded to seven digits for IMDb's, unless they are small enough to be serial numbers.
     is_padded = own.str.contains(r"^(?:\d{7}|[1-9]\d{7})$").all() and own.str.starts_with("0").any()
     if is_padded and (whole_numbers(own) > max(10_000, 10 * len(own))).any():
         in_own_id = own.str.extract(film.BARE_ID)
@@ -213,7 +208,7 @@ def _without_grouping(table: Table, cells: pl.Series) -> pl.Series:
     """Take out currency signs and the marks between thousands."""
     cells = cells.str.replace_all(r"[\s'’$€£%]", "")
     for mark, point in ((",", r"\."), (r"\.", ",")):
-        # Only a second mark, or a decimal one after it, shows what the first one is.
+        # A mark surely separates thousands only if it is repeated, or a decimal mark follows.
         if cells.str.contains(rf"^-?\d{{1,3}}{mark}\d{{3}}(?:{mark}\d{{3}}|{point}\d)").any():
             return cells.str.replace_all(mark, "")
     with_comma = cells.str.contains(r"^-?\d+,\d+$")

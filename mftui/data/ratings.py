@@ -47,7 +47,7 @@ class RatingsTable:
     def written(self) -> Iterator[Table]:
         if isinstance(self.content, Table):
             return iter([self.content])
-        member = self.content.as_said(self.answers.sheet, self.answers.encoding)
+        member = self.content.with_answers(self.answers.sheet, self.answers.encoding)
         headers = partial(find_header, file=member.name, needs_people=True)
         return map(Table.whole, read_member(member, headers))
 
@@ -61,7 +61,7 @@ class RatingsTable:
         first = next(written)
         if "reading" not in vars(self):  # The first block is at hand, so it is not read again.
             vars(self)["reading"] = guess(first, self.answers, needs_people=True)
-        self.reading.check("dates")  # They matter only where a pair is repeated.
+        self.reading.check("dates")  # Dates are asked about later, and only if a pair is repeated.
         for block in chain([first], written):
             yield as_ratings(self.reading, block, rows)
             rows += len(block.frame)
@@ -74,7 +74,7 @@ def id_role(reading: Reading) -> str:
     order = ["movie", *["title"] * is_films, "imdb_id", "title", "tmdb_id", "movielens_id"]
     cells = {role: reading.table.frame[columns[role]] for role in order if role in columns}
     first, *others = [role for role in cells if not cells[role].has_nulls()] or [*cells, "title"]
-    # Only an id tells a remake from its original.
+    # Prefer ids to titles if there are more distinct ids, since those tell remakes apart.
     is_title = first == "title" and not reading.labels
     surer = (
         role for role in others if is_title and cells[role].n_unique() > cells[first].n_unique()
@@ -96,7 +96,7 @@ def as_ratings(reading: Reading, block: Table, rows_before: int = 0) -> Table:
         block, [name for r, name in reading.columns.items() if r in ("user", role, "rating")]
     )
     rows = apply(reading, tidy(block), rows_before)
-    if rows.cut_short and rows.frame["rating"][-1] is None:  # still being written
+    if rows.cut_short and rows.frame["rating"][-1] is None:  # It is still being written.
         rows = rows.head(-1)
     frame = rows.frame
     rows.refuse(frame["score"].is_nan(), frame["rating"], "the rating {} is not a number")
@@ -118,14 +118,14 @@ def range_of_stars(scale: RatingScale) -> Scale:
 def read_stars(
     table: RatingsTable, catalog: Catalog, skip_unknown: bool, progress: Progress, gather: Gather
 ) -> tuple[pl.DataFrame, list[str]]:
-    """The ratings, and how they were read."""
+    """Return the ratings in stars, and lines that say how they were read."""
     name, users = table.content.name, dict[str, str]()
     ids = cache(partial(_ids_by_spelling, catalog))
     is_named = cache(lambda role: has_names(table.reading, role))
     passed = {"blank": 0, "row": 0}
 
     def blocks() -> Iterator[tuple[Table, pl.DataFrame]]:
-        """Each block as written, and typed."""
+        """Yield each checked block, both as written and with its columns converted."""
         for block in table.blocks():
             progress.check()
             is_film, is_blank = block.frame["is_film"], block.frame["rating"].is_null()
@@ -135,7 +135,7 @@ def read_stars(
                 block = block.filter(keep)
             if is_named(id_role(table.reading)):
                 block = replace(block, frame=_spelt(block.frame, ids()))
-            if is_named("user"):  # Each keeps the spelling that came first.
+            if is_named("user"):  # Each person keeps the first spelling of their name.
                 names = as_text(block.frame, "user_id")
                 written = names.drop_nulls().unique(maintain_order=True)
                 first = {each: users.setdefault(_person_key(each), each) for each in written}
@@ -173,7 +173,7 @@ def read_stars(
 
 
 def _ids_by_spelling(catalog: Catalog) -> dict[str, str]:
-    """Where a table names films by title, the catalog's id for each, by its `title_keys`."""
+    """Map each way of writing a film (its id, and the `title_keys` of its titles) to its id."""
     movies = catalog.movies.select(pl.col("movie_id").cast(pl.String), "title", "year").reverse()
     ids, titles = movies["movie_id"], title_keys(movies["title"])
     dated = title_keys(movies["title"] + " (" + movies["year"].cast(pl.String) + ")")

@@ -15,7 +15,7 @@ from mftui.tables.delimited import join_tables, parse_numbers
 from mftui.tables.members import Layout
 from mftui.tables.roles import Role, Sign
 
-STATED = 0.5  # The strength of a keyword with no votes. A film's only vote has the same.
+STATED = 0.5  # The strength of a keyword without votes, which equals that of a film's only vote.
 FAINT = 0.1  # A strength below this is dropped: it hardly counts even beside other sources.
 # A tag outside the vocabulary is a private note unless people agree on it. It needs two votes each
 # on FEWEST_SECONDED films, and LEAST_AGREEMENT of its votes must repeat one on the same film.

@@ -1,5 +1,7 @@
 """Normalising the spellings of tags, and dropping the tags that describe no film."""
 
+from functools import cache
+
 import polars as pl
 
 from mftui.data.labels import read_vocabulary, read_words
@@ -28,15 +30,11 @@ def tag_names(spellings: pl.Series, keep_genres: bool = False) -> pl.DataFrame:
     shown = plain_cells(names["spelling"]).str.to_lowercase().str.replace(r" \(.*\)$", "")
     names = names.with_columns(shown=shown, words=fold_all(shown.fill_null("")))
     words, vocabulary = pl.col("words"), read_vocabulary()
-    keys = pl.select(_key(pl.lit(fold_all(vocabulary["spelling"])))).to_series()
-    singulars = keys.str.strip_suffix("s")
-    # Exact spellings are added last, so that "cult" is not taken for the singular of "cults".
-    entries = {key: at for column in (singulars, keys) for at, key in enumerate(column)}
     # "zombie comedy" and "heist film" are tags of the vocabulary with a genre or a form added.
     rest = _key(words.str.replace_all(_GENRE_WORDS, ""))
     tries = (_key(words), _key(words).str.strip_suffix("s"), rest)
     entry = pl.coalesce(
-        key.replace_strict(entries, default=None, return_dtype=pl.UInt32) for key in tries
+        key.replace_strict(_entries(), default=None, return_dtype=pl.UInt32) for key in tries
     )
     names = names.with_columns(entry=entry, is_genre=rest == "")
     known = names.join(vocabulary.drop("spelling").with_row_index("entry"), "entry")
@@ -56,6 +54,14 @@ def tag_names(spellings: pl.Series, keep_genres: bool = False) -> pl.DataFrame:
             others.select("spelling", tag=commonest, is_known=False, is_genre="is_genre"),
         ]
     )
+
+
+@cache
+def _entries() -> dict[str, int]:
+    """Map the key of each of the vocabulary's spellings, and of its singular, to its row."""
+    keys = pl.select(_key(pl.lit(fold_all(read_vocabulary()["spelling"])))).to_series()
+    # Exact spellings are added last, so that "cult" is not taken for the singular of "cults".
+    return {key: at for each in (keys.str.strip_suffix("s"), keys) for at, key in enumerate(each)}
 
 
 def _key(words: pl.Expr) -> pl.Expr:

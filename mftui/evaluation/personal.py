@@ -16,7 +16,7 @@ from mftui.text import count
 
 FEWEST_RATINGS = 20
 HIDDEN_SHARE, MOST_HIDDEN = 0.2, 100
-LIST_LENGTH = 50  # one person's top ten holds too few of their films to tell models apart
+LIST_LENGTH = 50  # A top ten would hold too few of one person's films to tell models apart.
 DAMPING = 5  # pseudo-ratings that shrink a film's mean toward the overall mean
 USUAL_SLOPE_RATINGS = 3  # pseudo-ratings that shrink a linear baseline's slope toward 1
 

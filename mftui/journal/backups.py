@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from mftui.journal.contents import Contents, is_sound, read_contents, read_rank
 from mftui.journal.database import check, connect, create_private
+from mftui.journal.summary import JournalSummary, is_sound, read_rank, read_summary
 from mftui.paths import Paths
 from mftui.storage import replacing
 
@@ -22,9 +22,9 @@ def backup_files(paths: Paths) -> list[Path]:
     return list(paths.backups.glob("journal-*.sqlite"))
 
 
-def read_backups(paths: Paths) -> list[Contents]:
+def read_backups(paths: Paths) -> list[JournalSummary]:
     """Read the backups that are readable, the latest state first."""
-    readable = filter(None, map(read_contents, backup_files(paths)))
+    readable = filter(None, map(read_summary, backup_files(paths)))
     return sorted(readable, key=lambda backup: (backup.rank, backup.path), reverse=True)
 
 
@@ -67,7 +67,7 @@ def rotate(paths: Paths, deleted: Collection[str], newest: Path) -> None:
     A file that cannot be read stays, since nobody knows what it holds.
     """
     backups = read_backups(paths)
-    last_of_day: dict[str, Contents] = {}
+    last_of_day: dict[str, JournalSummary] = {}
     for backup in backups:
         last_of_day.setdefault(backup.path.name.partition("T")[0], backup)
     wanted = {

@@ -47,8 +47,8 @@ def connect(path: Path) -> sqlite3.Connection:
         check_same_thread=False,
     )
     try:
-        # A rollback journal, unlike WAL, leaves every commit in the one file, can be read
-        # in a read-only folder, and refuses to write to a file that has been moved away.
+        # Stay with SQLite's rollback mode. Unlike WAL, it leaves every commit in the one file, can
+        # read in a read-only folder, and refuses to write to a file that has been moved away.
         db.execute("PRAGMA synchronous = EXTRA")
         db.execute("PRAGMA fullfsync = ON")  # On macOS, a plain fsync stops at the drive's cache.
         db.execute("PRAGMA secure_delete = ON")

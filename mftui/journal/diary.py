@@ -11,7 +11,7 @@ from mftui.journal.folding import RATED, Held
 from mftui.journal.log import Event, Viewing
 from mftui.journal.profile import Profile, StepPlan
 from mftui.journal.state import Entry
-from mftui.journal.subject import Target
+from mftui.journal.subject import ChangedFilm
 from mftui.journal.values import check_viewing
 
 # A rating made this soon after a viewing counts as that viewing's rating.
@@ -78,14 +78,14 @@ class Diary:
 
         return self.profile.record("the change", plan)
 
-    def _find(self, entry: Entry, viewing: Viewing) -> tuple[Target, Event]:
+    def _find(self, entry: Entry, viewing: Viewing) -> tuple[ChangedFilm, Event]:
         subject = self.profile.subject_of(entry)
         if not (old := subject.held.get(("viewed", viewing.key))):
             raise MftuiError(f"that viewing of {entry.film} is no longer in the diary")
         return subject, old
 
 
-def _following(subject: Target, event: Event, liked: bool | None) -> list[Event]:
+def _following(subject: ChangedFilm, event: Event, liked: bool | None) -> list[Event]:
     """The events that go with a viewing: the like, and a rating if the latest stars change."""
     held = subject.held
     events = [] if liked is None else subject.setting("liked", 1.0 if liked else None)
@@ -105,7 +105,7 @@ def _is_well_after(rating: Event, viewing: Event) -> bool:
 
 
 def _latest_stars(held: Held) -> Event | None:
-    """The latest viewing that has stars. One that is not yet in the log is its day's last."""
+    """The latest viewing that has stars. A viewing being logged counts as the last of its day."""
     starred = (event for event in held.values() if event.kind == "viewed" and event.stars)
     return max(starred, key=lambda e: (e.day or date.min, e.id or math.inf), default=None)
 

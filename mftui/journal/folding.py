@@ -8,7 +8,7 @@ from datetime import date
 
 from mftui.journal.log import Event, Slot
 
-Held = dict[Slot, Event]
+Held = dict[Slot, Event]  # A film's state: the winning event of each slot.
 RATED: Slot = "rated", ""
 LISTED: Slot = "listed", ""
 FEED = "feed-"  # The prefix of the keys of viewings that came by a feed.
@@ -22,8 +22,13 @@ def fold(events: Sequence[Event]) -> Held:
     slots, viewed = defaultdict[Slot, list[Event]](list), list[Event]()
     for event in events:
         (viewed if event.kind == "viewed" else slots[event.slot]).append(event)
-    held = {slot: _holding(rivals) for slot, rivals in slots.items()}
+    held = {slot: _winner(rivals) for slot, rivals in slots.items()}
     return held | {event.slot: event for event in _viewings(viewed)} if viewed else held
+
+
+def present(events: Sequence[Event]) -> Held:
+    """The winning event of each slot that has not been cleared."""
+    return {slot: event for slot, event in fold(events).items() if event.value is not None}
 
 
 def outranks(new: Event, old: Event) -> bool:
@@ -48,7 +53,7 @@ def issuer(key: str) -> str:
     return found[0] if found else ""
 
 
-def _holding(events: Sequence[Event]) -> Event:
+def _winner(events: Sequence[Event]) -> Event:
     live: list[Event] = []
     for event in events:
         if event.how == "gone":
@@ -72,7 +77,7 @@ def _holding(events: Sequence[Event]) -> Event:
 
 
 def _is_repeat(row: Event, key: Event, events: Sequence[Event]) -> bool:
-    """Whether `row` repeats an import that the person overrode with `key`, which then stands."""
+    """Whether `row` repeats an imported event that the person has since overridden with `key`."""
     return row.how == "file" and any(e.claim == row.claim and e.id < key.id for e in events if e.id)
 
 
@@ -116,7 +121,7 @@ def _may_be(new: Event, versions: Sequence[Event]) -> bool:
 
 
 def _share_an_issuer(*viewings: Sequence[Event]) -> bool:
-    """Whether both have a key from the same export or feed, which makes them two viewings."""
+    """Whether one export or feed gave a key to each. If so, they are two different viewings."""
     one, other = (
         {(e.source, issuer(e.item)) for e in each if e.item != str(e.day)} for each in viewings
     )
@@ -124,6 +129,7 @@ def _share_an_issuer(*viewings: Sequence[Event]) -> bool:
 
 
 def _agreement(new: Event, versions: Sequence[Event]) -> int:
+    """Score `new` against the closest version: 2 for a shared note, plus 1 for equal stars."""
     return max(
         2 * (_contains(new.note, old.note) or _contains(old.note, new.note))
         + (old.stars == new.stars)
@@ -139,7 +145,7 @@ def _contains(note: str, part: str) -> bool:
 def _latest_version(versions: Sequence[Event]) -> Event:
     """Merge a viewing's versions. An import corrects an earlier import, but empties no field.
 
-    To a version that the person wrote, or one from a newer export, it only adds what is missing.
+    If the person or a newer export wrote the earlier version, an import only fills its gaps.
     Notes from different sources go one under the other, and each source corrects only its own.
     """
     first = held = versions[0]
@@ -158,7 +164,8 @@ def _latest_version(versions: Sequence[Event]) -> Event:
             notes[new.source] = new.note
             if not any(_contains(old.note, new.note) for old in versions[:at]):
                 note = new.note if _contains(new.note, note) else f"{note}\n\n{new.note}".lstrip()
-        # mftui's own export gives joined notes as one source's, which that source must not cut.
+        # Do not cut joined notes down to their last part. mftui's own export credits them all to
+        # the source of that part.
         elif new.note and own and may_correct and not own.endswith(f"\n\n{new.note}"):
             note, notes[new.source] = note.replace(own, new.note), new.note
         held = held._replace(note=note, **{f: getattr(new, f) for f in ("source", *fields)})

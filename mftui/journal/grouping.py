@@ -31,7 +31,7 @@ class NameLog:
     events: list[Event] = field(default_factory=list)
     links: Sequence[Link] = ()
     target: "NameLog | None" = None  # The name that the person has matched this one to.
-    place: FilmKey | None = None  # None while nothing is recorded.
+    place: FilmKey | None = None  # The film that the name belongs to. None if nothing is recorded.
     had_links: bool = False
 
     def add(self, change: Change) -> None:
@@ -63,15 +63,15 @@ class NameLog:
         return [*self.ids.items(), (fold(film.title), film.year) if film.title else self.name]
 
 
+@dataclass(eq=False, slots=True)
 class FilmGroup:
     """The names of one film."""
 
-    def __init__(self, first: NameLog) -> None:
-        self.first = first
-        self.logs: list[NameLog] = []
-        self.ids: dict[object, object] = {}
-        self.others: tuple[int, ...] = ()
-        self.is_taken = False  # True once a loose match can no longer have its row.
+    first: NameLog
+    logs: list[NameLog] = field(default_factory=list)
+    ids: dict[object, object] = field(default_factory=dict)
+    others: tuple[int, ...] = ()  # Other rows that fit the film as well as its own.
+    is_taken: bool = False  # True once a loose match can no longer have this film's row.
 
     def add(self, head: NameLog, logs: Sequence[NameLog]) -> None:
         self.logs += logs
@@ -96,6 +96,9 @@ class FilmGroup:
 
 def group(logs: Sequence[NameLog]) -> dict[FilmKey, FilmGroup]:
     """Group related names into films. Names not yet recorded are taken in the order given."""
+    if len(logs) == 1 and not (log := logs[0]).target:  # Most films have one name, so be quick.
+        lone = FilmGroup(log, [log], others=log.fit.others)
+        return {log.name if log.fit.row is None else log.fit.row: lone}
     films: dict[FilmKey, FilmGroup] = {}
     outside: defaultdict[Hashable, list[FilmGroup]] = defaultdict(list)
     units = _by_head(sorted(logs, key=_first_event))
@@ -137,7 +140,10 @@ def events_of(logs: Sequence[NameLog]) -> list[Event]:
 
 
 def _by_head(logs: Sequence[NameLog]) -> dict[NameLog, list[NameLog]]:
-    """Group names by their head: the name matched by hand, or the best with their address."""
+    """Group names by their head, which is the name that decides the row for them all.
+
+    A name's head is the target of its match by hand, or the surest name with the same address.
+    """
     best: dict[str | None, NameLog] = {}
     for log in sorted(logs, key=lambda log: (_last_link(log), log.fit.is_sure)):
         if log.name.film.address:
@@ -160,7 +166,7 @@ def _last_link(log: NameLog) -> float:
 
 
 def _sureness(head: NameLog) -> tuple[int, int]:
-    """A sort key: sure fits, then no fit, then loose fits, which may join a film with no fit."""
+    """Sort sure fits first, and loose fits last, so that those can join an unmatched film."""
     return 0 if head.fit.is_sure else 1 if head.fit.row is None else 2, -head.fit.certainty
 
 
@@ -170,6 +176,6 @@ def _takes_row(log: NameLog) -> bool:
 
 
 def _is_free(head: NameLog, films: dict[FilmKey, FilmGroup]) -> bool:
-    """Whether no surer film has this row, or has a namesake's row and may be the same film."""
+    """Whether a loose match may have its row: no surer film has the row, or may be this film."""
     taken = [row for row in head.fit.rows if row in films and films[row].is_taken]
     return all(row != head.fit.row and films[row].is_other_than(head) for row in taken)

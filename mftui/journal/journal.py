@@ -12,9 +12,9 @@ from typing import Any
 
 from mftui.errors import MftuiError
 from mftui.journal import backups
-from mftui.journal.contents import raise_revision, read_histories
 from mftui.journal.database import connect, failure, open_journal, read_format
 from mftui.journal.schema import DEFAULT_PROFILE
+from mftui.journal.summary import raise_revision, read_histories
 from mftui.paths import Paths
 from mftui.text import plain
 
@@ -42,7 +42,7 @@ class Journal(AbstractContextManager["Journal"]):
         self.paths = paths
         self.lock = threading.RLock()
         files = backups.backup_files(paths)
-        self._db = open_journal(paths.journal, bool(files), self._back_up_before_upgrade)
+        self._db = open_journal(paths.journal, bool(files), lambda: self._back_up_before("upgrade"))
         self._file = paths.journal.stat()
         self._is_open = True
         # Number new changes above every backup's, in case an older journal was put back by hand.
@@ -52,7 +52,7 @@ class Journal(AbstractContextManager["Journal"]):
         with self.reading() as db:
             has_steps = db.execute("SELECT 1 FROM steps").fetchone()
             self._is_ahead = bool(has_steps) and not backups.is_backed_up(db, files)
-        if self._is_ahead:  # The last process was killed before it made a backup.
+        if self._is_ahead:  # No backup has the latest changes, as after a process was killed.
             self._start_backup()
 
     def __exit__(self, *_: object) -> None:
@@ -148,9 +148,10 @@ class Journal(AbstractContextManager["Journal"]):
         path = self.paths.journal
         return path.exists() and not os.path.samestat(self._file, path.stat())
 
-    def _back_up_before_upgrade(self) -> None:
-        with closing(connect(self.paths.journal)) as db:
-            backups.back_up(db, self.paths, before="upgrade")
+    def _back_up_before(self, act: str) -> None:
+        """Back up through another connection, since SQLite cannot copy one that is writing."""
+        with closing(connect(self.paths.journal)) as committed:
+            backups.back_up(committed, self.paths, before=act)
 
     def deleted_profiles(self) -> set[str]:
         """The `LogExtent.key` of each profile that was deleted."""
@@ -198,9 +199,8 @@ class Journal(AbstractContextManager["Journal"]):
         """Delete a profile and its history. If it was the last, create an empty default profile."""
         with self._unchecked(), self.writing() as db:
             profile = self.require_profile(name)
-            try:  # Use another connection, since SQLite cannot copy one that is writing.
-                with closing(connect(self.paths.journal)) as committed:
-                    backups.back_up(committed, self.paths, before="delete")
+            try:
+                self._back_up_before("delete")
             except (OSError, sqlite3.Error) as error:
                 what = "the profile was not deleted, for want of a backup"
                 raise failure(error, self.paths.backups, what) from error

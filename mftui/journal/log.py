@@ -13,7 +13,7 @@ Kind = Literal["rated", "viewed", "placed", "list", Mark]
 MARKS: tuple[Mark, ...] = ("seen", "listed", "hidden", "liked")
 Slot = tuple[Kind, str]  # A kind and an item. Of a film's events in one slot, one wins.
 
-# The end of `Name.data_set` for a film without a title. See datasets.py.
+# For a film without a title, `Name.data_set` ends with these two hashes. See datasets.py.
 LABEL = re.compile(r"#([0-9a-f]{8})([0-9a-f]{8})$")
 
 
@@ -61,7 +61,7 @@ class Viewing(NamedTuple):
 
 
 class Event(NamedTuple):
-    """One thing that a person or a file said."""
+    """One rating, mark, viewing or list entry, as a person entered it or a file gave it."""
 
     name: Name
     kind: Kind

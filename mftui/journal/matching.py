@@ -30,9 +30,11 @@ def offers(state: ProfileState, unmatched: Sequence[Entry]) -> list[int | None]:
 
 
 def matching(state: ProfileState, entry: Entry, row: int) -> list[Change]:
+    """The changes that match an entry to a row."""
     target = state.log(state.unlinked(state.resolver.pick(row)))
     moved = [log for log in _moving(state, entry) if target not in (log, log.target)]
-    # Repeat whatever the target has had cleared, or that old clearing would hide it.
+    # If the target's rating or mark was once cleared, record the entry's again. Otherwise the old
+    # clearing would hide it.
     there = fold(events_of(state.films.get(row, [])))
     hidden = [
         e for slot, e in entry.held.items() if moved and slot in there and not there[slot].value

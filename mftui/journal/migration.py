@@ -121,7 +121,8 @@ class _ProfileReader:
         yield from refusals
 
     def _match(self, step: int, name: Name, target: Name, refusals: list[Link]) -> list[Change]:
-        # Skip a refusal that also emptied the film's own rating, which a guess had displaced.
+        # Skip a refusal of a film with its own id, if a guess had displaced that film's rating.
+        # Format 1 emptied the rating with the refusal, and skipping brings it back.
         if refusals and (name.film.imdb_id or name.movie_id) and self._lies_under(name, "rated"):
             return []
         effects = takewhile(lambda each: each.kind != "matched", reversed(self._effects[name]))
@@ -132,7 +133,7 @@ class _ProfileReader:
         return [*changes, Link(own, "is", other), *(k._replace(name=other) for k in refusals)]
 
     def _beneath(self, step: int, name: Name, kind: str) -> Iterator[Name]:
-        """Yield the displaced names that surely are this film: its clearing cleared them too."""
+        """Yield the displaced names that surely are this film, to be cleared along with it."""
         for other in list(self._displaced[name]):
             is_sure = (
                 other.film.imdb_id or other in self.learnt or other.film.year == name.film.year

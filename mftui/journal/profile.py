@@ -20,7 +20,7 @@ from mftui.journal.matching import matching, offers, refusing
 from mftui.journal.resolver import Resolver, RowFit
 from mftui.journal.rows import ProfileRows
 from mftui.journal.state import Entry, ProfileState
-from mftui.journal.subject import Target
+from mftui.journal.subject import ChangedFilm
 from mftui.journal.values import check_film, check_stars
 from mftui.search.match import Certainty, Matcher
 
@@ -115,7 +115,7 @@ class Profile:
             return self._by_film[1].get(film)
 
     def current(self, entry: Entry) -> Entry | None:
-        """The up-to-date entry for one from before a change, or from another catalog."""
+        """Find the present entry for an entry from before a change, or from another catalog."""
         with self.lock:
             return self.state.entries.get(self.state.place(entry.name)[0])
 
@@ -268,26 +268,28 @@ class Profile:
             self._catch_up()
         return description
 
-    def subject(self, film: Film, row: int | None, new: bool, is_rating: bool = False) -> Target:
-        """The film that a plan acts on. `new` keeps it apart from similar catalog films."""
+    def subject(
+        self, film: Film, row: int | None, new: bool, is_rating: bool = False
+    ) -> ChangedFilm:
+        """The film that a step changes. `new` keeps it apart from similar catalog films."""
         state, links = self.state, []
         if row is not None:
             logs = state.films.get(int(row), [])
             # A rating displaces a loose match, so that match's names are not part of this film.
             logs = [log for log in logs if not is_rating or (log.target or log).fit.is_sure]
-            return Target(state.unlinked(state.resolver.pick(int(row))), logs)
+            return ChangedFilm(state.unlinked(state.resolver.pick(int(row))), logs)
         if known := self.entry_of(film):
-            return Target(known.name, state.place(known.name)[1])
+            return ChangedFilm(known.name, state.place(known.name)[1])
         name = Name(check_film(film))
         if new and state.log(name).target:
             name = state.unlinked(name)
         if new and (like := state.log(name).fit.row) is not None:
             links = [Link(name, "is_not", Name(self.catalog.film(like)))]
-        return Target(name, state.place(name, links)[1], links)
+        return ChangedFilm(name, state.place(name, links)[1], links)
 
-    def subject_of(self, entry: Entry) -> Target:
-        """The film that a plan acts on, given an entry that may be out of date."""
-        return Target((self.current(entry) or entry).name, self.state.place(entry.name)[1])
+    def subject_of(self, entry: Entry) -> ChangedFilm:
+        """The film that a step changes, given an entry that may be out of date."""
+        return ChangedFilm((self.current(entry) or entry).name, self.state.place(entry.name)[1])
 
     def _set(
         self, film: Film, row: int | None, new: bool, kind: Kind, value: float | None, words: str

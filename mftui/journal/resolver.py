@@ -22,7 +22,7 @@ class RowFit(NamedTuple):
     row: int | None = None
     others: tuple[int, ...] = ()  # Rows that fit as well.
     certainty: Certainty = Certainty.NONE
-    imdb_id: str | None = None  # The name's own, or the one that a catalog has shown.
+    imdb_id: str | None = None  # The name's own id, or one that was learnt from a catalog.
 
     @property
     def rows(self) -> tuple[int, ...]:
@@ -48,7 +48,7 @@ def catalog_name(catalog: Catalog, row: int) -> Name:
 
 
 def catalog_names(catalog: Catalog, rows: Sequence[int]) -> list[Name]:
-    """Names for these rows, which find the same rows again, and the same films elsewhere."""
+    """Name these rows so that each is found again, in this catalog or in another."""
     names, label = [], data_set_label(catalog)
     for movie_id, *about in _cells(
         catalog, rows, "movie_id", "title", "year", "imdb_id", "tmdb_id"
@@ -65,7 +65,7 @@ def catalog_names(catalog: Catalog, rows: Sequence[int]) -> list[Name]:
 
 @lru_cache(maxsize=1)
 def _has_codes(catalog: Catalog) -> bool:
-    """Whether most ids are codes. In a film club's sheet they are titles, even "1917"."""
+    """Whether most movie ids are codes. Otherwise all are taken for titles, even "1917"."""
     ids = catalog.movies["movie_id"].head(100).cast(pl.String)
     return sum(bool(_CODE.fullmatch(each)) for each in ids) > len(ids) / 2
 
@@ -132,7 +132,7 @@ class Resolver:
         return [None if name.is_unreleased else self._likely[name] for name in names]
 
     def _as_sought(self, name: Name) -> Film:
-        """The film to search for, without an id that the facts dropped: IMDb merges ids."""
+        """The film to search for. If the facts have dropped its id, as IMDb may, leave that out."""
         imdb_id = name.film.imdb_id
         was_added = imdb_id and name.movie_id in (imdb_id, str(ADDED_IDS + int(imdb_id[2:])))
         return (

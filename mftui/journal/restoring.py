@@ -6,17 +6,17 @@ from pathlib import Path
 
 from mftui.errors import MftuiError
 from mftui.journal import backups
-from mftui.journal.contents import (
-    Contents,
-    LogExtent,
-    is_sound,
-    raise_revision,
-    read_contents,
-    upgraded_copy,
-)
 from mftui.journal.database import connect, failure
 from mftui.journal.journal import LONGEST_NAME, Journal, profile_setting
 from mftui.journal.rows import ProfileRows
+from mftui.journal.summary import (
+    JournalSummary,
+    LogExtent,
+    is_sound,
+    raise_revision,
+    read_summary,
+    upgraded_copy,
+)
 from mftui.paths import Paths
 from mftui.storage import replacing
 
@@ -39,7 +39,7 @@ def choose_backup(paths: Paths, named: Path | None = None) -> Path:
 def restore(paths: Paths, backup: Path) -> Path | None:
     """Put a backup in the journal's place. Returns where the old journal has been set aside."""
     aside = paths.journal.with_name(f"journal-set-aside-{backups.timestamp()}.sqlite")
-    states = filter(None, [*backups.read_backups(paths), read_contents(paths.journal)])
+    states = filter(None, [*backups.read_backups(paths), read_summary(paths.journal)])
     latest = max((state.rank[0] for state in states), default=0)
     try:
         with replacing(paths.journal) as scratch:
@@ -60,7 +60,7 @@ def restore(paths: Paths, backup: Path) -> Path | None:
 
 def fuller_backup(paths: Paths) -> Path | None:
     """The latest sound backup that has changes which the journal lacks."""
-    journal = read_contents(paths.journal)
+    journal = read_summary(paths.journal)
     for backup in backups.read_backups(paths):
         if journal and not all(map(journal.holds, backup.histories)) and is_sound(backup.path):
             return backup.path
@@ -69,7 +69,7 @@ def fuller_backup(paths: Paths) -> Path | None:
 
 def last_deleted(paths: Paths) -> tuple[Path, LogExtent] | None:
     """The profile deleted last and its backup. None if a backup is newer than the journal."""
-    journal, copies = read_contents(paths.journal), backups.read_backups(paths)
+    journal, copies = read_summary(paths.journal), backups.read_backups(paths)
     if journal is None or (copies and copies[0].rank > journal.rank):
         return None
     for backup in copies:
@@ -80,7 +80,7 @@ def last_deleted(paths: Paths) -> tuple[Path, LogExtent] | None:
     return None
 
 
-def _is_missing(history: LogExtent, journal: Contents) -> bool:
+def _is_missing(history: LogExtent, journal: JournalSummary) -> bool:
     return not any(
         history.profile == other.profile or (history.name == other.name and not history.steps)
         for other in journal.histories

@@ -10,7 +10,7 @@ from typing import Any
 from mftui.film import Film
 from mftui.journal.log import Change, Event, Link, Name, Step
 
-Learnt = Mapping[Name, str]  # The IMDb id that a catalog has shown for each.
+Learnt = Mapping[Name, str]  # For each name, the IMDb id that was learnt from a catalog.
 
 _FILM_FIELDS = ("title", "year", "imdb_id", "tmdb_id", "movielens_id", "address")
 NAME_FIELDS = (*_FILM_FIELDS, "data_set", "movie_id", "is_unreleased", "copy")

@@ -22,7 +22,8 @@ PROFILE_TABLES = (
     f"INSERT INTO profiles (name) VALUES ('{DEFAULT_PROFILE}')",
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
-# The columns are the fields of the classes in log.py. IN would double the time of each check.
+# The columns are the fields of the classes in log.py. The CHECKs on events use OR, since IN would
+# double the time of the integrity check.
 FILM_TABLES = (
     """CREATE TABLE films (
         id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from mftui.film import Film
-from mftui.journal.folding import LISTED, RATED, Held, fold
+from mftui.journal.folding import LISTED, RATED, Held, present
 from mftui.journal.grouping import FilmKey, NameLog, events_of, group
 from mftui.journal.log import MARKS, NO_FILM, Change, Event, Link, Name, Step, Viewing
 from mftui.journal.resolver import Resolver
@@ -102,7 +102,7 @@ class ProfileState:
         return name
 
     def foresee(self, changes: Sequence[Change]) -> dict[FilmKey, list[NameLog]]:
-        """Group the changes' names into films as if the changes were recorded, keeping nothing."""
+        """Group the changes' names into films as if the changes were recorded. Nothing is kept."""
         logs = self.logs([change.name for change in changes])
         before = {log: (log.events, log.links) for log in logs}
         order, films = {log: at for at, log in enumerate(before)}, dict[FilmKey, list[NameLog]]()
@@ -114,8 +114,9 @@ class ProfileState:
             for log in before:
                 self._refit(log)
             for related in self._related(before):
-                present = [log for log in related if log.events or log.links]
-                films |= self._place(sorted(present, key=lambda log: order.get(log, 0)))[0]
+                used = [log for log in related if log.events or log.links]
+                used.sort(key=lambda log: order.get(log, 0))
+                films |= {place: film.logs for place, film in group(used).items()}
         finally:
             for log, (events, links) in before.items():
                 log.events, log.links = events, links
@@ -150,7 +151,7 @@ class ProfileState:
                 self._by_key[key].append(log)
 
     def _related(self, changed: Iterable[NameLog]) -> Iterator[list[NameLog]]:
-        """Yield these names with all that share a key with them, in independent sets."""
+        """Yield each connected set of names that holds one of these. A shared key connects two."""
         met: set[NameLog] = set()
         for first in changed:
             if first not in met:
@@ -164,29 +165,20 @@ class ProfileState:
                             met.update(self._by_key[key])
                 yield related
 
-    def _place(
-        self, logs: list[NameLog]
-    ) -> tuple[dict[FilmKey, list[NameLog]], dict[FilmKey, tuple[int, ...]]]:
-        """Group names into films. Returns each film's names, and the other rows that fit it."""
-        if len(logs) == 1 and not (log := logs[0]).target:  # Skip `group` for a lone name.
-            place = log.name if log.fit.row is None else log.fit.row
-            return {place: logs}, {place: log.fit.others}
-        films = group(logs)
-        return {p: f.logs for p, f in films.items()}, {p: f.others for p, f in films.items()}
-
     def _settle(self, related: list[NameLog]) -> None:
-        films, others = self._place([log for log in related if log.events or log.links])
+        """Group these names afresh, and update the entries of their films."""
+        films = group([log for log in related if log.events or log.links])
         for log in related:
             if log.place is not None and log.place not in films:
                 self.films.pop(log.place, None)
                 self._update_entry(log.place, None)
             log.place = None
-        for place, logs in films.items():
-            self.films[place] = logs
-            for log in logs:
+        for place, film in films.items():
+            self.films[place] = film.logs
+            for log in film.logs:
                 log.place = place
-            held = {slot: e for slot, e in fold(events_of(logs)).items() if e.value is not None}
-            self._update_entry(place, _entry(place, held, others[place]) if held else None)
+            held = present(events_of(film.logs))
+            self._update_entry(place, _entry(place, held, film.others) if held else None)
 
     def _update_entry(self, place: FilmKey, entry: Entry | None) -> None:
         old, held = self.entries.get(place), entry.held if entry else {}

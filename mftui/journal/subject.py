@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from mftui.journal.folding import Held, fold
+from mftui.journal.folding import Held, present
 from mftui.journal.grouping import NameLog, events_of
 from mftui.journal.log import Event, Kind, Link, Mark, Name
 
@@ -20,17 +20,17 @@ _TAKES_OFF: dict[Kind, Mark] = {
 
 
 @dataclass
-class Target:
+class ChangedFilm:
     name: Name  # The name to record events under.
     logs: Sequence[NameLog]  # The names that are shown as this film.
     links: Sequence[Link] = ()  # Refusals that keep a new film off a similar one in the catalog.
 
     @cached_property
     def held(self) -> Held:
-        return {slot: e for slot, e in fold(events_of(self.logs)).items() if e.value is not None}
+        return present(events_of(self.logs))
 
     def setting(self, kind: Kind, value: float | None) -> list[Event]:
-        """The events that give a rating or a mark this value, if it has another."""
+        """The events that set a rating or a mark to this value. There are none if it is set so."""
         if value is None:
             return self.clearing(kind)
         old, new = self.held.get((kind, "")), Event(self.name, kind, value, date.today())
@@ -39,12 +39,12 @@ class Target:
         return [new] * (not is_so) + self.taking_off(kind)
 
     def clearing(self, kind: Kind, item: str = "") -> list[Event]:
-        """The events that clear a slot: one for each name, since a clearing clears only its own."""
-        if (kind, item) not in self.held:
-            return []
-        own = ((log.name, fold(log.events).get((kind, item))) for log in self.logs)
-        day = None if item else date.today()
-        return [Event(name, kind, None, day, item) for name, e in own if e and e.value is not None]
+        """The events that clear a slot. Each of the film's names needs an event of its own."""
+        slot, day = (kind, item), None if item else date.today()
+        logs = self.logs if slot in self.held else ()
+        return [
+            Event(log.name, kind, None, day, item) for log in logs if slot in present(log.events)
+        ]
 
     def taking_off(self, kind: Kind) -> list[Event]:
         return self.clearing(_TAKES_OFF[kind]) if kind in _TAKES_OFF else []

@@ -5,10 +5,10 @@ from dataclasses import replace
 from mftui.errors import MftuiError
 from mftui.film import Film
 from mftui.journal.log import Viewing
+from mftui.search.titles import LONGEST_TITLE
 from mftui.tables.cells import YEARS, parse_score
 from mftui.text import plain, showable
 
-LONGEST_TITLE = 500
 HALF_STARS = tuple(halves / 2 for halves in range(1, 11))
 
 

@@ -15,7 +15,8 @@ from mftui.search.catalog import Titled, cached, folded_names
 from mftui.search.titles import fold, fold_all, loosen, loosen_all
 
 SUBTITLE = re.compile(r": | [-–—] ")
-# A catalog also writes "Monty Python's The Meaning of Life" and "Birdman or (The ...)".
+# Each pattern marks with a line break where a title's parts meet. Besides subtitles, they find
+# "Monty Python's The Meaning of Life" and "Birdman or (The ...)".
 _BEFORE_PART = {
     rf"{SUBTITLE.pattern}|[,;] or[,:]? | or: | or \(": "\n",
     r"(?: or|(\w\w\w['’]s)) The ": "${1}\nThe ",
@@ -27,19 +28,19 @@ _SHORTEST_ALIKE = 9  # letters; "Nostalgia" is "Nostalghia", but "Exile" is not 
 
 
 class Known(NamedTuple):
-    """One of the names of one of the catalog's movies."""
+    """A name under which the catalog knows a movie: its title, an alias, or a part of its title."""
 
     row: int
-    name: str  # folded
-    key: str  # loosened
+    name: str  # See `titles.fold`.
+    key: str  # See `titles.loosen`.
     year: int | None
     is_alias: bool
-    is_part: bool  # only what comes before or after a colon or the like
+    is_part: bool  # True if the name is only what stands before or after a colon or the like.
     imdb_id: str | None
     tmdb_id: int | None
 
 
-Found = defaultdict[str, list[Known]]
+Found = defaultdict[str, list[Known]]  # The catalog's names, by key.
 
 
 def key_of(title: str) -> str:
@@ -64,12 +65,12 @@ class TitleKeys:
         return found
 
     def alike(self, key: str, year: int, least: int) -> list[Known]:
-        """That year's names that are at least so alike, of 100, and have the same digits."""
+        """Find the year's names that have the key's digits, and a similarity of `least` in 100."""
         self.compare([(key, year)])
         return [known for score, known in self._alike.get((key, year), ()) if score >= least]
 
     def compare(self, keys: Iterable[tuple[str, int]]) -> None:
-        """Work out `alike` ahead for many keys and their years, which is far faster together."""
+        """Fill the cache of `alike` for many pairs of key and year. That is far faster in bulk."""
         by_year = defaultdict(list)
         for key, year in set(keys):
             if len(key) >= _SHORTEST_ALIKE and (key, year) not in self._alike:
@@ -85,13 +86,13 @@ class TitleKeys:
                 which, at = np.nonzero(scores > 0)
                 pairs = zip(which, scores[which, at], self.known(names[at]), strict=True)
                 for one, score, known in pairs:
-                    # A sequel is one digit away from its original.
+                    # Require the same digits, since a sequel differs from its original by one.
                     if not known.is_part and _digits(known.key) == _digits(some[one]):
                         found[some[one]].append((score, known))
                 self._alike |= {(key, year): alike for key, alike in found.items()}
 
     def known(self, names: pl.DataFrame) -> list[Known]:
-        """Some rows of `table`, with their movies' ids."""
+        """Convert rows of `table`, adding their movies' ids."""
         if names.is_empty():
             return []
         ids = self._catalog.movies[["imdb_id", "tmdb_id"]][names["row"]]

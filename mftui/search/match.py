@@ -1,4 +1,4 @@
-"""Which of a catalog's movies a film is. A wrong match is worse than none."""
+"""Finding the catalog's movie for a title, a year and ids. A wrong match is worse than none."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,13 +14,13 @@ from rapidfuzz import fuzz
 from mftui.film import Film, parse_imdb_id
 from mftui.search.catalog import DOMINANT, Counts, Titled, popularity
 from mftui.search.keys import Found, Known, TitleKeys, key_of
-from mftui.search.likeness import likely, suggest
+from mftui.search.suggestions import likely, suggest
+from mftui.search.title_forms import ALIKE, Wanted, sole, whole_titles
 from mftui.search.titles import fold, split_bare_year, split_title, split_year, without_article
-from mftui.search.wanted import ALIKE, Wanted, sole, whole_titles
 from mftui.text import plain
 
-_OBSCURE = 2_000  # votes; so little known a film is seldom the one that a bare title means
-_UNHEARD_OF = 100  # times less known than its namesake: not worth offering as the other choice
+_OBSCURE = 2_000  # A title without a year does not match a film with fewer votes.
+_UNHEARD_OF = 100  # A namesake that is this many times less known is not offered as another choice.
 
 
 class Certainty(IntEnum):
@@ -38,7 +38,7 @@ class Match:
 
 
 class Matcher:
-    """`cache` is the start of the names of files that belong to this very catalog."""
+    """Matches films to one catalog. `cache` is the path prefix of that catalog's cached indexes."""
 
     def __init__(self, catalog: Titled, counts: Counts, cache: Path | None = None) -> None:
         self.catalog = catalog
@@ -58,7 +58,7 @@ class Matcher:
         for film in films:
             movies = by_imdb.get(film.imdb_id) or by_tmdb.get(film.tmdb_id) or {}
             if (other := by_tmdb.get(film.tmdb_id)) and not other.keys() & movies.keys():
-                matches[film] = Match(None)  # Its two ids are two films'.
+                matches[film] = Match(None)  # Its two ids belong to different films.
             elif any(_is_plainly(film, movie) for movie in movies.values()):
                 matches[film] = self._best(dict.fromkeys(movies, 1), Certainty.ID)
             else:
@@ -81,7 +81,7 @@ class Matcher:
 
     def likely(self, films: Sequence[Film]) -> list[int | None]:
         """For films that `match` left unmatched, the movie that each probably is, if any."""
-        # An id that the catalog has was contradicted: the title may be right, or else the id.
+        # If the catalog has the film's id, the title contradicted it. Try the title, then the id.
         by_id = self._movies_by("imdb_id", [film.imdb_id for film in films])
         named = [replace(film, imdb_id=None) if by_id[film.imdb_id] else film for film in films]
         named = self._with_years(named)
@@ -95,7 +95,7 @@ class Matcher:
         ]
 
     def best_known(self, titles: Sequence[str]) -> list[int | None]:
-        """For each title with no year, the best-known movie with that title or such a part."""
+        """For each title with no year, the best-known movie with that title or subtitle."""
         wanted = [Wanted(film) for film in self._with_years(list(map(Film, titles)))]
         found = self._keys.look_up(key for each in wanted for key in each.all_keys())
 
@@ -113,7 +113,7 @@ class Matcher:
         return [row for row in dict.fromkeys(rows) if row is not None][:limit]
 
     def parse(self, text: str) -> Film:
-        """A typed name: an IMDb id, or a title that may end with its year, in brackets or not."""
+        """Parse an IMDb id, or a title that may end with its year, in brackets or not."""
         if imdb_id := parse_imdb_id(plain(text), bare=False):
             return Film("", imdb_id=imdb_id)
         title, year, aliases = split_title(text)
@@ -121,7 +121,7 @@ class Matcher:
         return self._with_years([Film(title, year)])[0]
 
     def _with_years(self, films: Sequence[Film]) -> list[Film]:
-        """A year at the end of a title is the film's, unless some film has that very title."""
+        """Split a bare year off each title, unless the catalog has the title with the number."""
         dated = {f: d for f in films if (d := split_bare_year(f.title)) and f.year in (None, d[1])}
         found = self._keys.look_up(key_of(film.title) for film in dated)
         read = {
@@ -134,7 +134,7 @@ class Matcher:
     def lookup(self, text: str, every: bool = False) -> list[int]:
         """The movie that a typed name means or, best known first, those that it could mean.
 
-        With `every`, a dominant one does not hide its namesakes.
+        A far better known movie hides its namesakes, unless `every` is set.
         """
         film = self.parse(text)
         if film.imdb_id:
@@ -154,7 +154,7 @@ class Matcher:
         return rows[:1] if not every and self._has_dominant(weights) else rows
 
     def _with_longer_titles(self, wanted: Wanted, weights: dict[int, float]) -> dict[int, float]:
-        """People cut titles short, and "Shawshank" may also be the whole of some obscure one."""
+        """Add well-known movies whose titles start with the typed words, such as "Shawshank"."""
         bare = without_article(wanted.name)
         names = self._keys.table.filter(pl.col("name").str.contains(f"{bare} ", literal=True))
         longer = {
@@ -167,14 +167,14 @@ class Matcher:
             best = self._known(weights)
             least = best * (DOMINANT if self._has_dominant(weights) else 1)
             famous = (row for row in longer if self._popularity[row] > least)
-            # As a tie, and no more: what was typed is, after all, another film's very title.
+            # Weigh them to tie with the film that has exactly this title, so both are listed.
             return {row: best / self._popularity[row] for row in famous} | weights
-        # "Barbie" does not mean any Barbie film that happens to be there.
+        # Do not pick one obscure film for being alone: "Barbie" does not mean just any Barbie film.
         is_known = (self._popularity[list(longer)] > np.quantile(self._popularity, 0.95)).any()
         return longer if is_known or not self._has_dominant(longer) else {}
 
     def _contradicts(self, wanted: Wanted, movies: dict[int, Film], found: Found) -> bool:
-        """Whether a film's other id, or its title and year, belie the id that gave these movies."""
+        """Whether a film's other id, or its title and year, contradict the id of these movies."""
         film, movie = wanted.film, next(iter(movies.values()))
         named = [known for key in wanted.all_keys() for known in found[key]]
         is_named = any(known.row in movies for known in named) or (
@@ -182,8 +182,8 @@ class Matcher:
         )
         has_years = wanted.year is not None and movie.year is not None
         is_near = not has_years or wanted.is_within(movie.year, 1)
-        # MovieLens keeps ids that IMDb and TMDb have since merged, so a title can outvote one
-        # that leads nowhere.
+        # Ignore a second id that the catalog lacks if the title and year agree. MovieLens keeps
+        # ids that IMDb and TMDb have since merged.
         if _ids_differ(film, movie):
             return not (is_named and is_near)
         others = [
@@ -191,12 +191,12 @@ class Matcher:
             for known in whole_titles(found[wanted.key])
             if known.row not in movies and known.name == wanted.name
             if wanted.year in (None, known.year)
-            # A translation can happen to be the title of some obscure film.
+            # Ignore an obscure film of that title, since a translation can match one by chance.
             if not is_near or DOMINANT * self._popularity[known.row] > self._known(movies)
         ]
-        if is_named:  # The id may be a remake's; but sources can be years apart on one film.
+        if is_named:  # Allow ten years between sources, unless a remake fits the year.
             return not is_near and (bool(others) or not wanted.is_within(movie.year, 10))
-        # IMDb's exports translate titles, so a title that names no other film says nothing.
+        # Accept a different title that names no other film, since IMDb's exports translate titles.
         return bool(wanted.name) and (bool(others) or not is_near)
 
     def _by_name(self, wanted: Wanted, found: Found) -> Match:
@@ -213,7 +213,7 @@ class Matcher:
     def _candidates(
         self, wanted: Wanted, found: Found
     ) -> Iterator[tuple[dict[int, float], Certainty]]:
-        """Rows and their weights, the surest first. A looser title needs a closer year."""
+        """Yield the rows that each rule finds, with their weights, the surest rule first."""
 
         def fitting(names: Iterable[Known]) -> dict[int, float]:
             return wanted.weights([name for name in names if not _ids_differ(wanted.film, name)])
@@ -238,34 +238,34 @@ class Matcher:
             if known.year == year and wanted.has_article_of(known)
         ]
         wholly = [known for known in exact if known.key == wanted.whole] or exact
-        # Festival and release dates often lie in different years.
+        # Allow a year's difference, since festival and release dates often lie in different years.
         near = [k for k in named if wanted.has_article_of(k) and wanted.is_within(k.year, 1)]
         titled = fitting([known for known in wholly if known.name == wanted.name] or wholly)
         weights = titled or fitting(near)
-        # "Dune" (2021) is "Dune: Part One", though some short film of that year has the very title.
+        # Prefer a famous subtitled film to an obscure exact title: Dune (2021) is "Dune: Part One".
         parts = fitting(sole([k for k in found[wanted.key] if k.is_part and k.year == year]))
         if weights and parts and self._known(parts) > _UNHEARD_OF * self._known(weights):
             yield parts, Certainty.LOOSE
-        # "A Love Story" may be "Love Story", and may as well be another film.
+        # A different article makes the match loose: "A Love Story" need not be "Love Story".
         is_exact = titled and _article(wanted.name) in [_article(known.name) for known in wholly]
         yield weights, Certainty.EXACT if is_exact else Certainty.LOOSE
         for names in wanted.loosely(year, found, self._keys):
             yield fitting(names), Certainty.LOOSE
 
     def _is_short_title(self, known: Known) -> bool:
-        """Whether a part names its film alone, as "Dr. Strangelove" does and no series' name."""
+        """Whether a part of a title names just that film, as "Dr. Strangelove" does."""
         title = fold(self.catalog.movies["title"][known.row]) if known.is_part else ""
         is_subtitle = title.endswith(known.name) and known.name.count(" ") > 1
         return is_subtitle or title.startswith(f"{known.name} or ")
 
     def _is_obscure(self, rows: Iterable[int]) -> bool:
-        """Whether the best has so few votes that the title is as likely a translation."""
+        """Whether even the best-known row has so few votes that the title may be a translation."""
         row = max(rows, key=self._popularity.__getitem__)
         has_votes = "votes" in self.catalog.movies and self.catalog.movies["votes"][row] is not None
         return has_votes and self._popularity[row] < _OBSCURE
 
     def _by_movielens_id(self, film: Film) -> list[int]:
-        """Other data sets number their movies too, but only MovieLens links them all to IMDb."""
+        """Look up a MovieLens id. A catalog counts as MovieLens if all its movies have IMDb ids."""
         if film.movielens_id is None or film.imdb_id or not self._is_movielens:
             return []
         return self.catalog.movies["movie_id"].eq(film.movielens_id).arg_true().to_list()
@@ -277,7 +277,7 @@ class Matcher:
         return is_linked and movies["movie_id"].dtype.is_integer()
 
     def _known(self, rows: Iterable[int]) -> float:
-        """The popularity of the best known."""
+        """The popularity of the best-known row."""
         return float(max(self._popularity[row] for row in rows))
 
     def _has_dominant(self, weights: dict[int, float]) -> bool:
@@ -309,7 +309,7 @@ def _article(name: str) -> str:
 
 
 def _is_plainly(film: Film, movie: Film) -> bool:
-    """Whether nothing but the id needs looking up, as is so for most films that have one."""
+    """Whether the title and year agree, so that a match by id needs no further check."""
     is_dated_alike = not (film.year and movie.year) or abs(film.year - movie.year) <= 1
     return film.title == movie.title and is_dated_alike
 

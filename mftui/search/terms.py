@@ -13,7 +13,6 @@ from mftui.search.fields import FIELDS, nearest_field
 from mftui.search.people import People
 from mftui.search.query import Term
 from mftui.search.records import MARKS, Context, Records
-from mftui.search.synonyms import SYNONYMS
 from mftui.search.tags import FITS
 from mftui.search.titles import fold
 from mftui.search.vocabulary import Meaning, Vocabulary, count_values
@@ -27,7 +26,7 @@ _NAMED = ("name", "tag", "series")  # the kinds of field that have a vocabulary
 @dataclass(frozen=True, eq=False)
 class Condition:
     term: Term  # The term as it was understood, with its names completed and corrected.
-    # A boolean test, evaluated on the table that `Field.source` names, plus a `row` column.
+    # A boolean test, evaluated on the table that `QueryField.source` names, plus a `row` column.
     expression: pl.Expr
     is_lacking: bool = False  # Whether the catalog has no data for this field.
     # For a tag term, how strongly each row fits. A guess is under FITS.
@@ -52,17 +51,17 @@ class Terms:
         return self._of_catalog(name)
 
     def _catalog_vocabulary(self, name: str) -> Vocabulary:
-        catalog, synonyms = self._catalog, SYNONYMS.get(name, "")
+        catalog = self._catalog
         if name == "tag":
             tags = catalog.tags
             counts = dict(zip(tags.names, tags.counts.tolist(), strict=True))
-            return Vocabulary(counts, aliases=tags.synonyms)
+            return Vocabulary(name, counts, tags.synonyms)
         if name == "series":
             names, sizes = catalog.series.names, catalog.series.sizes.tolist()
             bare = {each.removeprefix("The "): each for each in names if each.startswith("The ")}
-            return Vocabulary(dict(zip(names, sizes, strict=True)), synonyms, bare)
+            return Vocabulary(name, dict(zip(names, sizes, strict=True)), bare)
         counts = count_values(catalog.movies.select(_column(name)).to_series())
-        return Vocabulary(counts, synonyms, catalog.country_codes if name == "country" else {})
+        return Vocabulary(name, counts, catalog.country_codes if name == "country" else {})
 
     def compile(self, term: Term, unfinished: bool, context: Context) -> Condition | None:
         """Turn a term into a condition. Return None if it is half typed, and raise if invalid."""
@@ -229,7 +228,7 @@ class Terms:
 def _records_vocabulary(name: str, records: Records) -> Vocabulary:
     values = MARKS if name == "is" else records.lists
     counts = count_values(records.films[FIELDS[name].column])
-    return Vocabulary({value: counts.get(value, 0) for value in values}, SYNONYMS.get(name, ""))
+    return Vocabulary(name, {value: counts.get(value, 0) for value in values})
 
 
 def _column(name: str) -> pl.Expr:

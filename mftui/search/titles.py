@@ -1,4 +1,4 @@
-"""Titles: from a catalog's spelling to people's, and to the forms in which they are compared."""
+"""Splitting years and aliases off titles, and normalising titles for comparison."""
 
 import html
 import re
@@ -35,7 +35,7 @@ _ALTERNATIVE = re.compile(r"[:,;]? or,? $", re.IGNORECASE)
 # MovieLens's remarks, which are no part of any title.
 _NOT_A_NAME = re.compile(r"\d{4}|tv|v")
 
-# What Unicode does not take apart, or would run into the number before it.
+# Unicode normalisation leaves some of these characters alone, and joins others to a digit before.
 _SPELLED_OUT = str.maketrans(
     {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"}
     | {"½": " 1/2", "⅓": " 1/3", "¼": " 1/4", "²": " 2", "³": " 3", "×": "x", "&": " and "}
@@ -59,7 +59,7 @@ OPTIONAL_WORDS = {"the", "and", "plus", "part", "pt", "3d"}
 
 
 def split_year(raw: str) -> tuple[str, int | None]:
-    """A title made plain, and the year in brackets at its end."""
+    """Clean a title, and split off the year in brackets at its end."""
     title = raw[:LONGEST_TITLE].strip()
     if "&" in title:
         title = _ENTITY.sub(lambda entity: html.unescape(entity[0]), title)
@@ -93,7 +93,7 @@ def split_title(raw: str) -> tuple[str, int | None, list[str]]:
 
 
 def _last_bracket(title: str) -> int | None:
-    """Where the closing bracket opens, unless it belongs to a word, as in "Spy(ies)"."""
+    """Find where the final brackets open. None if they are part of a word, as in "Spy(ies)"."""
     depth = 0
     for at in range(len(title) - 1, 0, -1):
         depth += (title[at] == ")") - (title[at] == "(")
@@ -129,12 +129,12 @@ _FOLDED = _FoldedLetters()
 
 def fold(title: str) -> str:
     """The title's words, without case, accents or punctuation."""
-    # A title such as "$" has nothing else to be known by.
+    # Keep the punctuation of a title that has nothing else, such as "$".
     return " ".join(title.translate(_FOLDED).split()) or "".join(showable(title).split())
 
 
 def fold_all(titles: pl.Series) -> pl.Series:
-    """As `fold`, with Python asked only once about each character."""
+    """Apply `fold` to a whole column, calling Python only once for each distinct character."""
     rare = titles.str.replace_all("[a-zA-Z0-9 ]+", "").unique().drop_nulls().str.join("").item()
     letters = list({*rare, *string.ascii_uppercase})
     words = titles.str.replace_many(letters, [_FOLDED[ord(letter)] for letter in letters])
@@ -148,13 +148,13 @@ def without_article(folded: str) -> str:
 
 
 def loosen(folded: str) -> str:
-    """A folded title without what writers differ on: articles, spaces, how numbers are spelt."""
+    """Drop a folded title's articles and spaces, and give each number one spelling."""
     words = without_article(folded).split()
     return "".join([SAME_WORDS.get(w, w) for w in words if w not in OPTIONAL_WORDS] or words)
 
 
 def loosen_all(folded: pl.Series) -> pl.Series:
-    """As `loosen`. Each word gets a space of its own on both sides, to be replaced whole."""
+    """Apply `loosen` to a whole column. Each word is padded with spaces, to be replaced whole."""
     words = " " + folded.str.replace(FIRST_ARTICLE.pattern, "").str.replace_all(" ", "  ") + " "
     changes = SAME_WORDS | dict.fromkeys(OPTIONAL_WORDS, "")
     keys = words.str.replace_many([f" {word} " for word in changes], list(changes.values()))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from pathlib import Path
 
 import polars as pl
 from rapidfuzz.distance import OSA, Prefix
@@ -17,11 +18,11 @@ Meaning = tuple[str, list[str]]  # a name as it is shown, and the values that it
 
 class Vocabulary:
     def __init__(
-        self, counts: Mapping[str, int], synonyms: str = "", aliases: Mapping[str, str] = {}
+        self, field: str, counts: Mapping[str, int], aliases: Mapping[str, str] = {}
     ) -> None:
         """`counts` gives each value's number of films, the likeliest value first.
 
-        `synonyms` has the form of synonyms.py. `aliases` maps any other name to a value.
+        `aliases` maps other names to values. More names come from synonyms.txt.
         """
         self.counts = counts
         self._places = {value: at for at, value in enumerate(counts)}
@@ -33,8 +34,8 @@ class Vocabulary:
         for alias, name in aliases.items():
             by_key[_key(alias)] = list(dict.fromkeys(by_key[_key(name)] + by_key[_key(alias)]))
         self._names = {key: (values[0], values) for key, values in by_key.items() if values}
-        for line in synonyms.strip().splitlines():
-            names, _, narrower = line.strip().partition(" > ")
+        for line in _synonyms(field):
+            names, _, narrower = line.partition(" > ")
             same = list(map(_key, names.split(", ")))
             meant = [v for key in (*same, *map(_key, narrower.split(", "))) for v in by_key[key]]
             spelt = (value for key in same for value in by_key[key] if len(value) > 3)
@@ -86,6 +87,12 @@ def count_values(column: pl.Series) -> dict[str, int]:
     values = column.explode(empty_as_null=False) if column.dtype == pl.List else column
     counted = values.drop_nulls().cast(pl.String).rename("value").value_counts()
     return dict(counted.sort("count", "value", descending=[True, False]).rows())
+
+
+def _synonyms(field: str) -> list[str]:
+    """Read the lines of a field's section in synonyms.txt."""
+    text = Path(__file__).with_name("synonyms.txt").read_text("utf-8")
+    return text.partition(f"\n[{field}]\n")[2].partition("\n[")[0].strip().splitlines()
 
 
 def _key(name: str) -> str:

@@ -1,4 +1,4 @@
-"""What a person has said about how to read a table."""
+"""The options that say how to read a table: a person's answers to the guesser's questions."""
 
 import codecs
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ IDS = {"tmdb": "TMDb's", "imdb": "IMDb's", "movielens": "MovieLens's", "own": "t
 class Answers:
     """Each answer is text, as its command-line option takes it. None means that it is guessed."""
 
-    # By role, a column's name or its number from 1. "" says that no column has the role.
+    # Maps a role to a column's name, or to its number from 1. "" says that no column has the role.
     columns: Mapping[str, str] = field(default_factory=dict, hash=False)
     scale: str | None = None
     dates: str | None = None  # one of dates.ORDERS
@@ -32,7 +32,7 @@ class Answers:
     shape: str | None = None  # one of SHAPES
     sheet: str | None = None
     encoding: str | None = None  # used only for text that is not Unicode
-    never_ask: bool = False  # In doubt, take the likeliest way.
+    never_ask: bool = False  # If True, every doubt is settled by the likeliest answer.
 
     def given(self) -> dict[str, Any]:
         return {option: value for option, value in asdict(self).items() if value}

@@ -35,7 +35,7 @@ class Member:
     def is_workbook(self) -> bool:
         return self.name.lower().endswith(_WORKBOOKS)
 
-    def as_said(self, sheet: str | None, encoding: str | None) -> "Member":
+    def with_answers(self, sheet: str | None, encoding: str | None) -> "Member":
         return replace(self, sheet=self.sheet or sheet, encoding=encoding)
 
     @contextmanager
@@ -123,7 +123,7 @@ def _walk(root: Path, folder: Path, depth: int) -> Iterator[Member]:
 
 
 def _last_entries(path: Path) -> int:
-    """Count the entries near a zip's end. `zipfile` takes seconds to list a million."""
+    """Count the entries in a zip's last megabytes, since `zipfile` is slow to list a million."""
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - 300 * MOST_FILES))
         return file.read().count(b"PK\x01\x02")

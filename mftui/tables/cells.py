@@ -36,7 +36,7 @@ _SIGNED_SCALE = re.compile(r"(?<!\w)[-−]([1-9]\d?) ?(?:to|\.\.) ?\+?([1-9]\d?)
 
 @dataclass(frozen=True)
 class RatingScale:
-    """The scores that a table gives, before they become stars."""
+    """The range of a table's scores, before they are converted to stars."""
 
     top: float
     low: float | None = None  # None if it was not stated
@@ -71,7 +71,7 @@ class RatingScale:
 
 
 def parse_scale(text: str) -> RatingScale:
-    """ "20", "0-10" or "-1..1"."""
+    """Parse a scale's top or both of its ends: "20", "0-10" or "-1..1"."""
     if found := _SPAN.fullmatch(text.strip().replace("−", "-")):
         scale = RatingScale(float(found[2]), float(found[1]) if found[1] else None)
         if scale.top > (scale.low or 0):
@@ -85,7 +85,7 @@ def scale_in_name(name: str) -> RatingScale | None:
     if not (found := SCALE_IN_NAME.search(name)):
         return None
     low, top, suffix, _ = found.groups()
-    # "1-5" is often written over a column that has halves, so only a 0 is taken at its word.
+    # Ignore a low end of 1, since a column headed "1-5" often has half stars too.
     return RatingScale(float(top or suffix or 100), 0.0 if low == "0" else None)
 
 
@@ -94,9 +94,9 @@ def is_blank(cell: str) -> bool:
 
 
 def parse_score(text: str, of_drawn: float = 5) -> tuple[float, float | None] | None:
-    """A rating, and the top of its scale if it says: "3,5", "7/10", "80%", "★★★½".
+    """Parse "3,5", "7/10", "80%" or "★★★½" into a score and, if it is stated, its scale's top.
 
-    Drawn stars are out of `of_drawn`, unless there are too many for that.
+    Up to five star symbols count as out of `of_drawn`.
     """
     halves = re.split(
         r"½|^1/2$|(?<=\d) 1[/⁄]2|(?<=[★*]) ?1/2", plain(text).lower().replace("−", "-")

@@ -16,7 +16,7 @@ def map_distinct(
 ) -> pl.Series:
     """Apply `read` to a column, calling it only once for each distinct cell."""
     cells = cells.cast(pl.String)
-    distinct = cells.drop_nulls().unique()
+    distinct = cells.drop_nulls().unique(maintain_order=True)
     values = pl.Series(list(map(read, distinct)), dtype=dtype)
     return cells.replace_strict(distinct, values, default=None, return_dtype=dtype)
 
@@ -45,7 +45,7 @@ def whole_numbers(cells: pl.Series) -> pl.Series:
 
 
 def ids_like(cells: pl.Series, dtype: pl.DataType) -> pl.Series:
-    """The ids in another table's type; null where there can be no such id."""
+    """Convert ids to another table's type. An id that does not fit the type becomes null."""
     return whole_numbers(cells) if dtype.is_integer() else as_ids(cells).cast(pl.String)
 
 
@@ -60,7 +60,7 @@ def as_text(frame: pl.DataFrame, name: str) -> pl.Series:
 
 
 def plain_cells(cells: pl.Series) -> pl.Series:
-    """`plain` for a whole column, at the cost of its few unusual cells."""
+    """Apply `plain` to a column. Only cells with unusual characters go through Python."""
     unusual = cells.filter(cells.str.contains(r"[^ -~]|  ")).unique()
     if len(unusual):
         cells = cells.replace(unusual, pl.Series([plain(cell) for cell in unusual]))

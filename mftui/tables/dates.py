@@ -8,7 +8,7 @@ from functools import lru_cache
 
 ORDERS = ("day-first", "month-first", "year-first")
 
-# How each month's name starts, in the languages of western Europe. The group is its number.
+# Matches the start of a month's name in the languages of western Europe. Group n is month n.
 _MONTH = re.compile(
     r"(?<![^\W\d])(?:(j[aä]n|ene|gen)|(f[eé][bv])|(m[aä]r|mrt|maa)|(a[pvb]r)|(ma[yig]|mei)|(jun|juin|giu)"
     r"|(jul|juil|lug)|(aug|ago|ao[uû])|(se[pt])|(o[cktu]t)|(nov)|(d[eéi][cz]))"
@@ -26,9 +26,9 @@ _SPREADSHEET_EPOCH, _UNIX_EPOCH = date(1899, 12, 30), date(1970, 1, 1)
 def find_orders(days: Iterable[str], others: Iterable[str]) -> tuple[list[str], str | None]:
     """Decide for a whole file whether 8/7/15 is in July or in August, or in 2008.
 
-    `days` are when something was done, so none is in the future. The file's `others` can tell
-    too, since a spreadsheet writes all its dates one way. Returns the orders that may hold, the
-    likeliest first, and one of `days` that they disagree about, if any.
+    `days` are dates of rating or watching, so none is in the future. `others` are the file's other
+    dates, which help because a spreadsheet writes all dates one way. Returns the possible orders,
+    the likeliest first, and one of `days` that those orders read differently, if there is one.
     """
     tomorrow = date.today() + timedelta(days=1)
     needed = [text for text in days if _ANY_ORDER.match(text)]
@@ -38,7 +38,7 @@ def find_orders(days: Iterable[str], others: Iterable[str]) -> tuple[list[str], 
     orders = [order for order in ORDERS if all(order in each for each in fitting)]
     if orders and needed:
         marks = {found[2] for text in needed if (found := _ANY_ORDER.match(text))}
-        # Dates with dots are written day first everywhere, and a short year leads only dashes.
+        # Dates with dots are always day first. Only dates with dashes may start with a short year.
         usual = ORDERS[:1] if marks == {"."} else ORDERS if "-" in marks else ORDERS[:2]
         orders = [order for order in orders if order in usual] or orders
     orders = orders or list(ORDERS[:2])
@@ -70,7 +70,7 @@ def _in_order(first: str, second: str, last: str, order: str) -> date | None:
 
 @lru_cache(1 << 12)
 def parse_day(text: str, order: str = ORDERS[0]) -> date | None:
-    """The day that a cell names, if any. It stays as written, whatever its time zone."""
+    """Parse the day in a cell, or return None. A time zone does not change the day."""
     try:
         day = _parse(_TIME.sub(" ", text[:80].lower()).strip(), order)
     except (ValueError, OverflowError):
@@ -103,7 +103,7 @@ def _parse(text: str, order: str) -> date | None:
     if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)(t?\d{6}z?)?", text):
         return date(*map(int, compact.groups()[:3]))
     parts = re.findall(r"\d+", text)
-    # A weekday comes first, and may look like a month: "mardi 2 avril".
+    # Take the last month found, since a weekday may look like one: "mardi 2 avril".
     if months := [found.lastindex or 0 for found in _MONTH.finditer(text)]:
         day, year = reversed(parts) if parts and len(parts[0]) == 4 else parts
         return date(_full_year(year), months[-1], int(day))

@@ -44,7 +44,7 @@ class Table:
 
     @property
     def is_positional(self) -> bool:
-        """Whether its columns have no names, or only pandas's numbers after that of its index."""
+        """Whether the columns have no names, or only the numbers 0, 1, 2… that pandas writes."""
         names = self.frame.columns
         return not self.has_header or is_numbered(names[names[:1] == ["unnamed 1"] :])
 
@@ -61,12 +61,12 @@ class Table:
         return MftuiError(f"{self.where(row)}: {problem}")
 
     def refuse(self, faulty: pl.Series, cells: pl.Series, problem: str) -> None:
-        """Raise for the first faulty row, if there is one. Its cell stands for the {}."""
+        """Raise for the first faulty row, if any. That row's cell replaces {} in `problem`."""
         for row in faulty.arg_true().head(1):
             raise self.error(row, problem.replace("{}", quoted(cells[row]), 1))
 
     def whole(self) -> "Table":
-        """Return the table, or raise for its first malformed row."""
+        """Return the table if no row is malformed, and otherwise raise for the first."""
         for where, problem in self.flaws[:1]:
             raise MftuiError(f"{where}: {problem}")
         return self
@@ -92,7 +92,7 @@ FindHeader = Callable[[list[str]], Header]  # from a file's first lines
 def read_blocks(
     file: IO[bytes], name: str, find_header: FindHeader, encoding: str | None = None
 ) -> Iterator[Table]:
-    """A table, a few megabytes at a time, with every cell as text."""
+    """Read a table a few megabytes at a time, with every cell as text."""
     texts = _whole_rows(file, name, encoding)
     first, found = next(texts)
     top = first.split("\n", HEADER_WITHIN)
@@ -124,7 +124,7 @@ def column_names(header: Sequence[str]) -> list[str]:
     names: dict[str, str] = {}
     for position, cell in enumerate(header, 1):
         name = plain(cell)
-        if name == "*" or (name.startswith("^") and name.endswith("$")):  # patterns, to polars
+        if name == "*" or (name.startswith("^") and name.endswith("$")):  # polars's wildcards
             name = f"{name} {position}"
         while not name or name.lower() in names:
             name = f"{name or 'unnamed'} {position}"
@@ -143,15 +143,18 @@ def parse_numbers(cells: pl.Series) -> pl.Series:
 
 
 def quoted(cell: object) -> str:
-    """A cell, fit to stand in a message."""
+    """Shorten and quote a cell for a message."""
     text = plain(str(cell))
     return f"'{text[:40]}…'" if len(text) > 40 else f"'{text}'"
 
 
 def decode(raw: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
-    """The text, and its encoding unless that is UTF-8: UTF-16, or the one stated, or Western."""
-    # Given no sample to judge by its looks, the library takes the first encoding that fits every
-    # byte. Its judgement garbles short texts, and cannot tell one code page from another.
+    """Decode as UTF-8, UTF-16, or else `encoding` or Windows-1252.
+
+    Returns the text and the encoding's name, which is "" for UTF-8.
+    """
+    # Give the library an empty sample, so that it takes the first encoding that fits every byte.
+    # Its own guess garbles short texts, and cannot tell one code page from another.
     known = ["utf_8", "utf_16", encoding or "cp1252"]
     from charset_normalizer import from_bytes  # Slow to import, and seldom needed.
 
@@ -179,11 +182,11 @@ def _whole_rows(file: IO[bytes], name: str, encoding: str | None) -> Iterator[tu
     while raw := file.read(size) + file.readline(LONGEST_LINE):
         text, used = decode(raw, name, encoding)
         del raw
-        size = _BLOCK * 9 // 10  # With the rest of its last line, it is still one block.
+        size = _BLOCK * 9 // 10  # Leave room in the block for the rest of its last line.
         for start in range(0, len(text), _BLOCK):
             end = held.rfind("\n") + 1
             is_quoted = '"' in held and held.count('"', 0, end) % 2
-            if end and (not is_quoted or end > 2 * _BLOCK):  # by then, the quote is a stray one
+            if end and (not is_quoted or end > 2 * _BLOCK):  # So long a quote is a stray one.
                 yield held[:end], used
                 held = held[end:]
             held += newlines.decode(text[start : start + _BLOCK])
@@ -212,7 +215,7 @@ def _as_standard(text: str, separator: str) -> str:
         text = re.sub(r'\\([\\"])', lambda escaped: escaped[1].replace('"', '""'), text)
     if separator == "|":  # the rule under a Markdown table's header
         text = re.sub(r"(?m)^[|: ]*-[-|: ]*$", "", text)
-    if "#" in text:  # There is a film called #Alive, so a list of titles needs the space.
+    if "#" in text:  # In a list of titles a comment needs "# ", since #Alive is a film.
         unspaced = "" if separator == WHOLE_LINE else rf"|^#[^{separator}\n]*$"
         comment = rf'("[^"]*")|^#+ .*{unspaced}|(?<=\d) +# [^{separator}\n]*$'
         text = re.sub(comment, r"\1", text, flags=re.MULTILINE)
@@ -223,7 +226,7 @@ def _parse(text: str, breaks: int, line: int, name: str, header: Header) -> Tabl
     schema, flaws = dict.fromkeys(column_names(header.names), pl.String), list[tuple[str, str]]()
     text = _as_standard(text, header.separator)
     unfinished = not text.endswith("\n") and bool(text)
-    # Where most lines are far shorter than the header, their nulls could fill the memory.
+    # Avoid polars if most lines are far shorter than the header: their nulls could fill the memory.
     is_dense = breaks * len(schema) <= 2 * len(text)
     frame = _parse_regular(text, header.separator, schema) if is_dense else None
     if frame is not None and len(frame) == breaks + unfinished:

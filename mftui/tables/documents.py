@@ -1,4 +1,4 @@
-"""JSON, a feed, a web page and a list in Markdown, as other ways to rows of cells."""
+"""Converting JSON, an RSS feed, a web page or a Markdown list into a table."""
 
 import html
 import io
@@ -121,7 +121,7 @@ def _parse_json(text: str, name: str) -> Any:
 
 
 def _items(value: Any, name: str) -> list[DocumentItem]:
-    """An array's objects; those of the arrays in an object; or ratings by person and title."""
+    """Find the rows in a JSON value: an array, an object of arrays, or ratings keyed by name."""
     if isinstance(value, list):
         return [row for item in value for row in _rows(item)]
     parts = value if isinstance(value, dict) else {}
@@ -151,7 +151,7 @@ def _items(value: Any, name: str) -> list[DocumentItem]:
 
 
 def _rows(item: Any) -> list[DocumentItem]:
-    """One row, or one for each of the ratings that a person or a film has within it."""
+    """Give one row for an item or, if the item has an array of `ratings`, one for each rating."""
     if not isinstance(item, dict):
         return [{"title": item}]
     within = item.get("ratings")
@@ -161,7 +161,7 @@ def _rows(item: Any) -> list[DocumentItem]:
 
 
 def _feed_items(text: str, name: str) -> list[DocumentItem]:
-    if "<!ENTITY" in text:  # A few such lines can stand for gigabytes.
+    if "<!ENTITY" in text:  # Refuse entities, since a few lines of them can expand to gigabytes.
         raise MftuiError(f"{name} is not a plain feed: it declares entities")
     try:
         items = ElementTree.fromstring(text.lstrip()).iter("item")
@@ -171,7 +171,7 @@ def _feed_items(text: str, name: str) -> list[DocumentItem]:
 
 
 def _with_tabs(page: str, name: str) -> str:
-    """The largest table of a web page, or of what some programs save as .xls."""
+    """Convert a page's largest table to tab-separated text. Some .xls files are such pages."""
     tables = (re.split(r"(?i)</table", part)[0] for part in re.split(r"(?i)<table\b", page)[1:])
     if not (rows := re.split(r"(?i)<(?:tr|row)\b", max(tables, key=len, default=""))[1:]):
         raise MftuiError(f"{name} is a web page without a table")
@@ -198,7 +198,7 @@ def _heading(line: str) -> str | None:
 
 
 def _bullets(text: str) -> Iterator[tuple[int, DocumentItem]]:
-    """A ticked box is a film that was seen, and an empty one a film to see."""
+    """Yield each bullet's line number and row. A ticked box means seen, and an empty one to see."""
     kind = held = None
     missing = "" if _BULLET.search(text) else "- "
     for number, line in enumerate(text.splitlines(), 1):

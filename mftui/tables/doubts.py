@@ -1,4 +1,4 @@
-"""The roles that no column's name settles: which columns could have them, the likeliest first."""
+"""Guessing the roles that no column's name settles. Each guess is a doubt, to be asked about."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -41,7 +41,7 @@ def settle(choice: ColumnChoice, needs_people: bool, judge: Judge | None) -> Non
 
 
 def _doubt_needed(choice: ColumnChoice) -> None:
-    """A crowd's list needs people, films and ratings. Without a header, they come in that order."""
+    """Find a data set's people, films and ratings. Without a header, they come in that order."""
     table, columns = choice.table, choice.columns
     free = [column for column in choice.free() if column.sample and column.name != "unnamed 1"]
     is_in_order = table.is_positional and not choice.given and len(free) in (3, 4)
@@ -76,7 +76,7 @@ def _are_years_of(titles: TableColumn, column: TableColumn) -> bool:
 
 
 def _doubt_films(choice: ColumnChoice, judge: Judge | None) -> None:
-    """The titles are in the column whose cells are films, or else the most varied."""
+    """Guess the column of titles: the one that best matches the catalog, or else varies most."""
     free = [column for column in choice.free() if column.sample]
     links = [column.name for column in free if has_imdb_links(column)]
     texts = [
@@ -99,6 +99,7 @@ def _doubt_films(choice: ColumnChoice, judge: Judge | None) -> None:
 
 
 def _doubt_ratings(choice: ColumnChoice) -> None:
+    """Ask which column has the ratings if none is named so, or the named one may be the crowd's."""
     if "rating" in choice.given:
         return
     if not choice.filled("rating"):
@@ -165,7 +166,7 @@ def _doubt_repeats(choice: ColumnChoice) -> None:
         return
     if (n_films := frame.n_unique(film)) == len(frame):
         return
-    # Where few films come twice, as in a diary, only a column of a few names is suspect.
+    # If few films are repeated, as in a diary, suspect only a column with few distinct names.
     most = len(frame) if 4 * n_films <= 3 * len(frame) else len(frame) // 2
 
     def are_people(column: TableColumn) -> bool:

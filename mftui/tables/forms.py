@@ -1,4 +1,4 @@
-"""A form's responses, and the film or the person that a column's name is about."""
+"""Recognising an online form's responses, and finding the film or person in a column's name."""
 
 import os
 import re
@@ -25,7 +25,7 @@ _YEAR_LAST = re.compile(r"\?( \(\d{4}\))")
 
 
 def is_stamped(choice: ColumnChoice) -> bool:
-    """Google's forms start each response with its time; Microsoft's with its number and two."""
+    """Whether the first columns are Google's "Timestamp", or Microsoft's "Id" and "Start time"."""
     names = list(map(letters, choice.table.frame.columns[:2]))
     return names[:1] == ["timestamp"] or names == ["id", "starttime"]
 
@@ -46,8 +46,10 @@ def is_form(choice: ColumnChoice) -> bool:
 
 
 def subjects(names: list[str], of_form: bool) -> dict[str, str]:
-    """ "Rate these [Heat]" and "How did you like Heat?" are both about Heat, and "Rating (Lu)" is
-    Lu's. A form's questions about anything else are left out."""
+    """Map each column to its film or person. A form's other questions are left out.
+
+    "Rate these [Heat]" and "How did you like Heat?" give Heat, and "Rating (Lu)" gives Lu.
+    """
     bare = {name: _SCALE.sub("", name[:300]) for name in names}
     split = {name: _IN_BRACKETS.fullmatch(text) for name, text in bare.items()}
     stems = Counter(parts[1] for parts in split.values() if parts)

@@ -1,4 +1,4 @@
-"""The one guesser: how a table is to be read, whether for an import or as a data set."""
+"""Guessing how to read a table. Imports and data sets share this one guesser."""
 
 from dataclasses import replace
 
@@ -39,12 +39,13 @@ def find_header(lines: list[str], file: str, needs_people: bool) -> Header:
 def guess(table: Table, said: Answers, needs_people: bool, judge: Judge | None = None) -> Reading:
     """Guess how to read a table. A doubt is not raised here, but kept in the reading.
 
-    A data set `needs_people`. An import is a data set with one, so it may name none.
+    `needs_people` is True for a data set. An import is one person's, and needs no column of people.
     """
     if not table.frame.width:  # An empty array, in JSON
         return Reading(table, PLAIN, Answers(), [])
     table = tidy(table)
-    if (height := len(table.frame)) > _JUDGED_ROWS:  # The start shows runs, and the rest its range.
+    # Judge a long table by its start, which shows its order, and by a sample of the other rows.
+    if (height := len(table.frame)) > _JUDGED_ROWS:
         at = pl.int_range(height, eager=True)
         table = table.filter((at < _JUDGED_ROWS / 2) | (at % (2 * height // _JUDGED_ROWS) == 0))
     reading, written = _with_columns(table, said, needs_people, judge)
@@ -52,7 +53,7 @@ def guess(table: Table, said: Answers, needs_people: bool, judge: Judge | None =
     if "rating" in rows.frame and rows.frame["rating"].count():
         own = reading.service.scale if written.get(reading.columns.get("rating", "")) else None
         scale, doubt = guess_scale(reading, rows, own)
-        # What a 0 means can be changed again once it has been said.
+        # Keep offering both meanings of a 0, so that the person can change an earlier answer.
         open_ = replace(reading, answers=replace(reading.answers, scale=f"{scale.top:g}"))
         zeros = guess_scale(open_, rows, own)[1] if scale.low is not None else None
         choices = {**zeros.choices, str(scale): scale.words, **zeros.choices} if zeros else None
@@ -66,8 +67,8 @@ def guess(table: Table, said: Answers, needs_people: bool, judge: Judge | None =
 def _with_columns(
     table: Table, said: Answers, needs_people: bool, judge: Judge | None
 ) -> tuple[Reading, dict[str, str]]:
-    """A reading with its columns chosen, and the roles of those that a service wrote."""
-    # As in `--column Snacks=none`, which leaves a column out.
+    """Choose the columns and the shape. Also returns the role of each column a service wrote."""
+    # First drop the columns that the person has excluded, as with `--column Snacks=none`.
     names = {letters(name): name for name in table.frame.columns if not vocabulary.is_name(name)}
     nones = (word for word, name in said.columns.items() if name.lower() in ("", "none"))
     left_out = {word: names[letters(word)] for word in nones if letters(word) in names}
@@ -84,7 +85,7 @@ def _with_columns(
     else:
         own = {role: name for name, role in written.items() if role and name not in given.values()}
         choice, shapes = ColumnChoice(kept, ADDED_ROLES, own | given).by_name(written), ["list"]
-    # To one person, the columns of a matrix of films are rivals for their ratings, as in a list.
+    # An import reads films in rows as a list, and then asks which column has the person's ratings.
     if not (needs_people or said.person or said.shape or shapes == ["user-rows"]):
         shapes = ["list"]
     labels: dict[str, str] = {}
@@ -96,7 +97,7 @@ def _with_columns(
             settle(choice, needs_people, judge)
         columns, doubts = choice.columns, choice.question()
         offered = _FIRST_ROLES[needs_people] + [role.name for role in ROLES]
-    # `type` stays unsaid unless the person has said it, as "none" takes series for films.
+    # Mark the other roles as unused. Not so `type`, where "none" would take every series as a film.
     unused = {role: "" for role in [*offered, *left_out] if role != "type" or role in given}
     answers = replace(said, columns=unused | columns, shape=shapes[0])
     reading = Reading(table, service, answers, list(dict.fromkeys(offered)), labels)
@@ -113,7 +114,7 @@ def _has_people(table: Table, written: dict[str, str], given: dict[str, str]) ->
 
 
 def _are_viewings(table: Table, written: dict[str, str]) -> bool:
-    """Netflix's history has a header that anyone might write, so its cells must show it too."""
+    """Whether the cells look like Netflix's history, whose header anyone might write."""
     titles, days = (as_text(table.frame, name) for name in written)
     is_short = 2 * days.str.contains(DAY_OR_MONTH).sum() >= days.count()
     is_recent = not vocabulary.predates_ratings(TableColumn("", days))

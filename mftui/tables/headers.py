@@ -22,7 +22,7 @@ def named_header(
     is_header: Callable[[list[str]], bool],
     name_columns: Callable[[list[str]], Sequence[str] | None] | None = None,
 ) -> Header | None:
-    """The first line that `is_header` accepts, or the first row that `name_columns` knows."""
+    """Find the first line that `is_header` accepts, or the first row that `name_columns` names."""
     for at, line in enumerate(_top(lines)):
         ways = sorted(((s, split_line(line, s)) for s in SEPARATORS), key=lambda way: -len(way[1]))
         for separator, cells in ways:
@@ -33,7 +33,7 @@ def named_header(
             if name_columns and (names := name_columns(cells)):
                 return Header(at, separator, names)
         if sum(map(bool, ways[0][1])) > 2:
-            name_columns = None  # this may be a header in unknown words, and in any order
+            name_columns = None  # Stop trying it, since this line may be a header in unknown words.
     return None
 
 
@@ -57,7 +57,7 @@ def guess_header(
     start = next((n for n, cells in enumerate(rows) if not _is_caption(cells, width)), 0)
     first, below = rows[start], rows[start + 1 :]
     at, above = numbered[start][0], rows[start - 1]
-    # pandas numbers the columns that have no names. It is a rating after all if user 0 has others.
+    # Skip the header "0,1,2" that pandas writes. If user 0 has more rows, that line is a rating.
     if is_numbered(first) and below and all(cells[0] != "0" for cells in below):
         at += 1
     elif _is_header(first, below, is_name):
@@ -96,11 +96,11 @@ def _is_caption(cells: list[str], width: int) -> bool:
 
 
 def _is_header(first: list[str], below: list[list[str]], is_name: Callable[[str], bool]) -> bool:
-    """A header has words where the rows below have numbers, or starts with a column's name."""
+    """Whether `first` starts with a column's name, or has words above columns of numbers."""
     corner, labels = first[0], [cells[0] for cells in below]
     if (not corner and all(labels)) or (is_name(corner) and corner not in labels):
         return True
-    if len(first) > 2 and not any(map(_is_value, first)):  # All may be words, as in a programme.
+    if len(first) > 2 and not any(map(_is_value, first)):  # A table may have no numbers.
         names = {cell.lower() for cell in first} - {cell.lower() for row in below for cell in row}
         if names & {"title", "film", "movie"}:
             return True

@@ -1,4 +1,4 @@
-"""Ratings as a matrix: as a textbook prints them, a club keeps them, or a form collects them."""
+"""Recognising ratings that are laid out as a matrix of people and films, either way round."""
 
 import re
 from statistics import fmean
@@ -36,7 +36,7 @@ _DATED = re.compile(rf"\({YEAR}\)")
 
 
 def index_column(table: Table) -> list[str]:
-    """In a table without names, a first column that only counts the rows of a list."""
+    """Name the first column if it only numbers the rows of a list without a header."""
     columns = [TableColumn(cells.name, cells) for cells in table.frame[:, :4]]
     is_list = table.frame.width in (4, 5) and _fit_ten(columns[3:]) and columns[3].scores
     return ["1"] if not table.has_header and is_list and is_counter(columns[0]) else []
@@ -52,7 +52,7 @@ def likely_shapes(choice: ColumnChoice) -> list[str]:
     shapes = _shapes_of_numbers(choice) if choice.table.is_positional else _shapes_of_named(choice)
     if "rating" not in columns or is_form(choice):
         return shapes
-    # A rating's name may also stand over a member called Mark, or be part of "Rating (Lu)".
+    # A column named as ratings may still be one person's in a matrix: "Mark", or "Rating (Lu)".
     if len(shapes) > 1 or shapes == ["list"] or "user" in columns:
         return ["list"]
     return shapes if columns["rating"] in _rated(choice) else [*shapes, "list"]
@@ -69,7 +69,7 @@ def find_matrix(
     columns |= {r: n for r, n in choice.columns.items() if r in others and n != label}
     labels = {name: of for name, of in _rated(choice).items() if name not in columns.values()}
     rated = [choice.all[name] for name in labels]
-    # Beside scores of up to ten, a column that is always above 20 counts something else.
+    # If most columns have scores of up to ten, drop a column that is always above 20.
     most_fit_ten = 2 * sum(_fit_ten([column]) for column in rated) > len(rated)
     names = [c.name for c in rated if not ((most_fit_ten and _is_large(c)) or _counts(c, choice))]
     if names and _is_mean(names[-1], names[:-1], choice.table.frame):
@@ -106,7 +106,7 @@ def _shapes_of_named(choice: ColumnChoice) -> list[str]:
         or "year" in choice.columns,
     }
     shapes = [shape for shape, is_shown in signs.items() if is_shown]
-    # Three columns, or repeated labels, may as well be a list in words that we do not know.
+    # A narrow table with repeated labels or large numbers may be a list with unknown column names.
     is_odd = named.n_unique() < len(named) or not _fit_ten(rated)
     may_be_list = is_odd and len(rated) < 4
     if len(shapes) == 1 and not may_be_list:
@@ -130,7 +130,7 @@ def _shapes_of_numbers(choice: ColumnChoice) -> list[str]:
     pairs, is_long = frame.select(columns[0].name, columns[1].name), len(frame) > 25
     users = pairs.to_series()
     has_runs = users.rle_id().n_unique() == users.n_unique() < len(frame)
-    has_runs &= is_long or columns[0].scores == sorted(columns[0].scores)  # or else by chance
+    has_runs &= is_long or columns[0].scores == sorted(columns[0].scores)  # Or they are chance.
     are_ids = all(
         ids.count() == len(ids) and not (parse_numbers(ids) % 1 > 0).any() for ids in pairs
     )
@@ -155,7 +155,7 @@ def _label(choice: ColumnChoice) -> str | None:
 
 
 def _respondent(choice: ColumnChoice) -> str | None:
-    """The column of a form that says who answered. Two people can share a name, but no address."""
+    """Find a form's column of people: the name, or the email address if people share a name."""
     signs, frame = (r"\w*name\w* who\w*", rf"{_PEOPLE} e?mail\w*"), choice.table.frame
     texts = [c for c in list(choice.all.values())[1:] if c.sample and not has_scores(c)]
     if not (columns := [c for each in signs for c in texts if c.is_called(each)]):
@@ -167,7 +167,7 @@ def _respondent(choice: ColumnChoice) -> str | None:
 
 
 def _rated(choice: ColumnChoice) -> dict[str, str]:
-    """The columns that could be one film's, or one person's, and whose."""
+    """Map each column that could hold a film's or a person's ratings to that film or person."""
     of_form = is_form(choice)
     names = [
         column.name
@@ -176,7 +176,7 @@ def _rated(choice: ColumnChoice) -> dict[str, str]:
         if column.sample or not of_form or "[" in column.name
     ]
     labels = {name: TableColumn(label) for name, label in subjects(names, of_form).items()}
-    # These are people's names and initials too, so their values must agree.
+    # SD, Min and Max may be people, so take them for statistics only if their values agree.
     named = {label.key: choice.all[name] for name, label in labels.items()}
     derived = {"sd"} if "sd" in named and any(s * 2 % 1 for s in named["sd"].scores) else set()
     if "min" in named and "max" in named:

@@ -1,4 +1,4 @@
-"""A file's table, in whatever form it is kept: text, a workbook or Parquet."""
+"""Reading a file as a table, whether it is text, a workbook or Parquet."""
 
 import io
 from collections.abc import Callable, Iterator, Sequence
@@ -67,17 +67,20 @@ def check_plain(table: Table, names: Sequence[str]) -> None:
 
 @dataclass(frozen=True)
 class Layout:
-    """A table that stands beside the ratings. Of rival columns, the likeliest name is taken."""
+    """The columns of a data set's side table, such as its movies. Reading one asks no question."""
 
     needed: Sequence[Role]
     optional: Sequence[Role] = ()
-    # Given the first row of a table with no header, its columns' names; None if it is no such row.
+    # Given a row of a table without a header, returns its columns' names. Otherwise returns None.
     name_columns: Callable[[list[str]], Sequence[str] | None] | None = None
 
     def read(
         self, member: Member, flaws: list[str] | None = None
     ) -> Iterator[tuple[Table, dict[str, str]]]:
-        """Each block, with its columns under their roles or else in lower case, and their roles."""
+        """Yield each block, and the written name of each role's column.
+
+        In a block, each column is renamed to its role, or else put in lower case.
+        """
         needs = f"It needs the columns {', '.join(role.name for role in self.needed)}"
 
         def find_header(lines: list[str]) -> Header:

@@ -1,4 +1,4 @@
-"""How one table is taken, for a person to check and to change."""
+"""A reading: the decisions on how to read one table, which a person can check and change."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,11 +16,11 @@ from mftui.tables.services import Service
 class Reading:
     table: Table
     service: Service
-    answers: Answers  # All that bears on this table, whether it was said, shown or guessed.
+    answers: Answers  # The value of each option, whether the person gave it or it was guessed.
     roles: Sequence[str]  # The roles that a person can give to a column.
     # In a matrix, the film or the person that each column of ratings stands for.
     labels: Mapping[str, str] = field(default_factory=dict)
-    # For each option that bears on it, other than the columns, the words for each value.
+    # For each option that applies to the table, except the columns: its values, and their labels.
     choices: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     doubts: Sequence[Ambiguous] = ()  # The questions that would settle the guesses.
 

@@ -1,4 +1,4 @@
-"""What each column of a table holds.
+"""Choosing a column for each role, such as the title or the rating.
 
 A column is used only where its name and its values agree, and nothing competes with it.
 Anything else is a question for the person.
@@ -39,7 +39,7 @@ SUMMARY = (
     "(films|movies)(seen|watched|rated) (number|no)?of(ratings|votes|films|movies) "
     "(durch)?schnitt mittelwert ø summe gesamt moyenne promedio média gemiddelde"
 )
-CROSSES = ["x", "X"]  # In a matrix they fill a blank, but in a list they are a slip.
+CROSSES = ["x", "X"]  # In a matrix these mean "not seen". In a list they are unreadable ratings.
 # Not part of a column's name: a remark, RecBole's type, or the JSON object that holds the field.
 _ASIDE = re.compile(
     r"[(\[].*[)\]]|:(token|float)(_seq)?$"
@@ -80,7 +80,7 @@ class TableColumn:
         return bool(_pattern(spellings).fullmatch(self.key))
 
     def mostly(self, fits: Callable[[str], object]) -> bool:
-        """Whether half of it fits: one slip does not change what a column is."""
+        """Whether at least half of the sample fits. A few bad cells do not change a column."""
         return 2 * sum(bool(fits(cell)) for cell in self.sample) >= len(self.sample)
 
 
@@ -105,7 +105,7 @@ has_tmdb_ids = mostly(lambda cell: (parse_tmdb_id(cell) or 0) > 100, or_empty=Tr
 
 @dataclass(frozen=True)
 class Sign:
-    """Names, and the values that must be under them."""
+    """Evidence for a role: a column has one of these names, and its values pass the test."""
 
     spellings: str
     agrees: Test = lambda _: True
@@ -169,7 +169,7 @@ class ColumnChoice:
 
     table: Table
     roles: Sequence[Role]
-    given: Mapping[str, str]  # by the person, or by a service's header; "" for none
+    given: Mapping[str, str]  # The columns that the person or a service fixed. "" means none.
     columns: dict[str, str] = field(default_factory=dict)
     doubts: dict[str, list[str]] = field(default_factory=dict)  # candidates; "" stands for none
 
@@ -195,7 +195,7 @@ class ColumnChoice:
             )
             for sign in role.signs
         ]
-        # An empty column competes with none, and neither does a copy.
+        # Take the best column that has values. Others of its tier are rivals, unless they equal it.
         for columns in tiers:
             if filled := [column for column in columns if column.sample]:
                 first = self.table.frame[filled[0].name]
@@ -208,7 +208,7 @@ class ColumnChoice:
             self.columns[role.name] = empty[0].name
 
     def filled(self, *roles: str) -> list[TableColumn]:
-        """The columns of those roles that have one, and something in it."""
+        """The columns of these roles, leaving out any that are missing or empty."""
         columns = (self.all[self.columns[role]] for role in roles if role in self.columns)
         return [column for column in columns if column.sample]
 
@@ -223,7 +223,7 @@ class ColumnChoice:
                 self.columns[role] = names[0]
 
     def by_values(self, *wanted: str) -> None:
-        """Put in doubt each of these roles that is left, if a column's values suggest it."""
+        """Guess each of these roles that has no column from the values, and put it in doubt."""
         for role in self.roles:
             if role.name in wanted and not (self.filled(role.name) or role.name in self.doubts):
                 names = [c.name for c in self.free() if c.sample and role.suggests(c)]
@@ -248,7 +248,7 @@ class ColumnChoice:
 
 
 def find_given(table: Table, roles: Sequence[Role], said: Mapping[str, str]) -> dict[str, str]:
-    """What the person said, in our names for the roles and the table's for its columns."""
+    """Resolve the person's `--column` answers to exact names of roles and of columns."""
     names, given = table.frame.columns, dict[str, str]()
     for word, wanted in said.items():
         role = next((r for r in roles if letters(r.name) == letters(word)), None)

@@ -19,7 +19,7 @@ NOT_A_FILM = "not a film"
 MOST_MATRIX_CELLS = 50_000_000  # in a block
 
 _LAST_ROWS = 6
-_EXTREMES = "min(imum)? max(imum)? highest lowest"  # titles too, unless they follow a total
+_EXTREMES = "min(imum)? max(imum)? highest lowest"  # Only after a total: they can be titles.
 # "Heat, 1995 - ★★★★½" and "Heat: 9/10", but not "Fahrenheit 9/11"
 _RATED_TITLE = (
     r"^(?<title>.+?)(?: ?[-–—:,]? ?(?<stars>[★⭐]+½?☆*| \*+½?)|(?: [-–—]|:) (?<half>½)"
@@ -66,7 +66,7 @@ def _is_total(cells: list[str], names: str) -> bool:
 
 
 def by_role(reading: Reading, block: Table, rows_before: int = 0) -> Table:
-    """One rating a row, with the cells as they were written."""
+    """Give each rating a row, and name the columns by role. The cells stay as they were written."""
     frame = pl.DataFrame([block.frame[name].alias(role) for role, name in reading.columns.items()])
     if reading.labels:
         return _unpivot(reading, block, frame, rows_before)
@@ -110,7 +110,7 @@ def apply(reading: Reading, block: Table, rows_before: int = 0) -> Table:
 
 
 def moments(frame: pl.DataFrame, order: str | None) -> pl.Series:
-    """When each row was rated, or else seen: null if it does not say, NaN if in no known way."""
+    """When each row was rated, or else seen, in seconds. It is null if blank, NaN if unreadable."""
     days = as_text(frame, "date").fill_null(as_text(frame, "seen_on"))
     seconds = parse_numbers(days)
     words = (days + " " + as_text(frame, "time").fill_null("")).set(seconds.is_not_null(), None)
@@ -130,7 +130,7 @@ def is_marked(reading: Reading) -> bool:
 
 
 def stated_scale(reading: Reading) -> RatingScale | None:
-    """The header's scale. A matrix needs one over every column: "Fahrenheit 9/11" is none."""
+    """The scale in the header. In a matrix every column must state one, given "Fahrenheit 9/11"."""
     names = list(reading.labels) or [reading.columns.get("rating", "")]
     scales = [scale for name in names if (scale := scale_in_name(name))]
     is_stated = len(scales) == len(names) and len(reading.labels) != 1
@@ -158,7 +158,7 @@ def _scores(reading: Reading, frame: pl.DataFrame) -> pl.Series:
 
 
 def _not_films(types: pl.Series, is_plain: bool) -> pl.Series:
-    """Why each row is no film, if so. An unknown type is none where other rows say film."""
+    """The reason why each row is no film, or null. Among known types, an unknown one is no film."""
     known = map_distinct(types, vocabulary.is_film, pl.Boolean)
     says_film = map_distinct(types, vocabulary.says_film, pl.Boolean).any()
     is_strict = is_plain and (says_film or 2 * known.count() > types.count())
@@ -171,7 +171,7 @@ def _not_films(types: pl.Series, is_plain: bool) -> pl.Series:
 
 
 def _headings(frame: pl.DataFrame) -> tuple[pl.Series, pl.Expr]:
-    """Which rows are headings, and the doubt about those under one such as "TV shows"."""
+    """Find the heading rows, and a `doubt` for the rows under a heading such as "TV shows"."""
     is_alone = pl.all_horizontal(pl.exclude("title").is_null(), frame.width > 1)
     alone = frame.select(pl.when(is_alone).then(pl.col("title").cast(pl.String))).to_series()
     heading, starts = "", {}
@@ -193,7 +193,7 @@ def _with_top(cells: pl.Series, scale: RatingScale | None) -> pl.Series:
 
 
 def _unpivot(reading: Reading, block: Table, about: pl.DataFrame, rows_before: int) -> Table:
-    """A row for each cell of a matrix, blank ones too. `about` has what else each row says."""
+    """Make a row of each cell of a matrix, blank or not. `about` has the matrix's other columns."""
     rows, columns = ("user", "title")[:: 1 if reading.answers.shape == "user-rows" else -1]
     height, width = len(block.frame), len(reading.labels)
     if height * width > MOST_MATRIX_CELLS:

@@ -14,7 +14,7 @@ from mftui.tables.reading import Reading
 from mftui.tables.rows import is_marked, stated_scale
 
 USUAL_TOPS = (5, 10, 20, 100)
-# A title may hold a date or a count too, so it must be plainer than a column's name.
+# This is stricter than the pattern for a column's name, since a caption may hold a date or a count.
 _IN_CAPTION = re.compile(r"(?i)(?:(?<!\d )out of |\([01] ?(?:-|–|to) ?)(?:4|5|10|20|100)\b")
 
 
@@ -23,7 +23,7 @@ def guess_scale(
 ) -> tuple[RatingScale, Ambiguous | None]:
     """The scale, and a question if it is only a guess. `own` is the service's usual scale."""
     cells, said = rows.frame["rating"], reading.answers.scale
-    bare = parse_numbers(cells)  # the scores that do not state their own top, as "7/10" does
+    bare = parse_numbers(cells)  # It leaves out scores that state their own top, such as "7/10".
     tops = pl.repeat(None, len(cells), dtype=pl.Float64, eager=True)
     if bare.null_count() > cells.null_count():
         words = cells.cast(pl.String).set(bare.is_not_null(), None)
@@ -82,7 +82,7 @@ def _hint(table: Table, tops: pl.Series, n_bare: int) -> RatingScale | None:
     if len(tops) > n_bare and (top := tops.mode().sort()[-1]) > 0:
         return RatingScale(top)
     is_imdbs = {"your rating", "date rated"} <= {name.lower() for name in table.frame.columns}
-    return RatingScale(10) if is_imdbs else None  # what is left of IMDb's export, or TMDb's
+    return RatingScale(10) if is_imdbs else None  # Those columns come from IMDb or TMDb.
 
 
 def _settle(
@@ -99,7 +99,7 @@ def _settle(
         return stated if (scores > stated.top / 2).any() or len(scores) == 1 else None
     if stated:
         return stated if 2 * (scores > stated.top).sum() <= len(scores) else None
-    if scores.is_in([0.5, 1]).all():  # With a 0, they could be likes or shares.
+    if scores.is_in([0.5, 1]).all():  # With a 0 too, they could be likes or fractions.
         return None if has_zeros else hinted or RatingScale(5)
     if (scale := _filled(scores, has_zeros)) and (hinted or scale).top in (scale.top, 5):
         return scale
@@ -108,14 +108,14 @@ def _settle(
 
 
 def _filled(scores: pl.Series, has_zeros: bool) -> RatingScale | None:
-    """5, 10 or 100, if the scores fill it. A rare score far beyond it is a slip."""
+    """Choose 5, 10 or 100 if the scores fill that scale. A rare score far beyond it is a typo."""
     slips = max(1, len(scores) // 50) if len(scores) > 1 else 0
     for top, many_above, best_above in ((5, 0, 1), (10, 5, 6), (100, 20, 50)):
         within = scores.filter(scores.is_between(0, top))
         beyond = scores.filter(~scores.is_between(0, top))
         if len(beyond) > slips or beyond.is_between(-top if len(scores) < 50 else 0, 4 * top).any():
             continue
-        # Most must be high. Out of ten a tenth will do, if they are too many to be slips.
+        # Most scores must be high. Out of ten, a tenth will do if they are too many to be typos.
         high = (within > many_above).sum()
         share = 0.1 if top == 10 and (high > 2 or has_zeros) else 0.5
         is_filled = high > share * len(within) and (within > best_above).any()
@@ -134,9 +134,9 @@ def _with_low(
     elif scale.top > 10 and not reading.labels:
         return real, None
     elif is_marked(reading) or not (reading.labels or is_stated or scale.top > 5):
-        return scale, None  # Beside a status it is a blank, and otherwise a slip.
+        return scale, None  # The 0 is a blank if the table has statuses, and otherwise an error.
     else:
-        # Where 0 is a rating, the scores just above it are about as common, or blanks are empty.
+        # Take 0 as a rating if the scores just above are about as common, or a matrix has blanks.
         foot = scores.is_between(0, scale.top / 5, closed="right").sum()
         has_blanks = scores.has_nulls() and scale.top > 5
         if has_blanks if reading.labels else (scores == 0).sum() <= 3 * foot:

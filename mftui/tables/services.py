@@ -11,18 +11,18 @@ from mftui.tables.roles import letters
 @dataclass(frozen=True)
 class Service:
     name: str
-    # Its columns, without case or punctuation, as `name` or `name=role`. A file must have them
-    # all, but for those with a "?", and it may have more unless `is_exact`. `a|b` is either.
+    # The header's columns, without case or punctuation, each as `name` or `name=role`. `a|b` means
+    # either name, and `name?` is optional. A file may have other columns too, unless `is_exact`.
     header: str = ""
     scale: RatingScale | None = None
     holds: str | None = None  # What a row is, if it has neither a rating nor a status.
-    files: str = ""  # A pattern for the paths that are read, of those in a whole export.
+    files: str = ""  # A pattern for the paths to read in the service's zip or folder.
     episodes: str = ""  # A pattern for the titles that are episodes'.
     is_exact: bool = False
-    is_source: bool = True  # Its files all come from one place.
-    has_html: bool = False  # in its notes
+    is_source: bool = True  # False for a format that many different tools write.
+    has_html: bool = False  # True if the notes are HTML.
     has_series_ids: bool = False  # Each series and episode has an IMDb id of its own.
-    has_any_scale: bool = False  # Members may use only the foot of its scale.
+    has_any_scale: bool = False  # True if members choose their own top within the scale.
 
     def columns(self, names: Sequence[str]) -> dict[str, str] | None:
         """The role of each of its columns, "" for none. None if the header is not this one's."""
@@ -64,7 +64,7 @@ PLAIN = Service("a plain table")
 NETFLIX_HISTORY = Service(
     "Netflix", "title=title date=seen_on", holds="watched", episodes=_NETFLIX_EPISODE, is_exact=True
 )
-# The first that fits is the one.
+# A file is read as the first service whose header fits.
 SERVICES = (
     Service(
         "mftui's recommendations",
@@ -203,7 +203,7 @@ _HOLDS_BY_NAME = {
 
 
 def recognise(names: Sequence[str]) -> tuple[Service, dict[str, str]]:
-    """Whose header it is, and the role of each column that the service wrote."""
+    """Find the service that wrote this header, and the role of each of its columns."""
     for service in SERVICES:
         if (columns := service.columns(names)) is not None:
             return service, columns

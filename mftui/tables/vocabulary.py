@@ -9,7 +9,7 @@ from mftui.tables.cells import parse_grade, parse_whole, parse_year
 from mftui.tables.dates import parse_clock, parse_day
 from mftui.tables.roles import Role, Sign, TableColumn, has_imdb_links, has_words, letters, mostly
 
-# Statuses, by what they say of a film. One that was given up or is under way says nothing.
+# The statuses that give each mark. A film that was given up, or is under way, gets no mark.
 _STATUSES = {
     "seen": "completed? (re)?watch(ed)? seen finished done rewatching repeating viewed rated [☑☒]",
     "listed": "plan(to(watch|see)|ning|ned) (want)?to(watch|see) (watch|wish)list backlog queued "
@@ -21,7 +21,7 @@ _YES |= {"ja", "oui", "si", "sí", "sì", "sim", "checked", "watched", "seen", "
 _NO = {"false", "no", "n", "0", "0.0", "✗", "❌", "falsch", "faux", "falso", "nein", "non", "não"}
 _NO |= {"not yet", "[ ]", "☐", "⬜"}
 
-# Types, folded, in IMDb's languages. Some need a whole word: a Spielfilm is no game.
+# Types of title in IMDb's languages, in lower case and without accents. A Spielfilm is no game.
 _NOT_FILMS = re.compile(
     r"serie|episod|folge|season|show|game|gioco|jeu|juego|jogo|spiel(?!film)|podcast|pilot"
     r"|sitcom|book|manga|comic|album|\bnovel\b|^(tv|television|anime|ova|ona|music|person)$"
@@ -61,14 +61,14 @@ _REMARKS = "where location venue format platform"
 
 @lru_cache(1 << 10)
 def mark_of(status: str) -> str | None:
-    """ "seen", "listed", or "" if it says neither. None for a word that we do not know."""
+    """The mark that a status gives: "seen", "listed" or "". None for an unknown word."""
     word = letters(status) or status
     fitting = (m for m, words in _STATUSES.items() if re.fullmatch(words.replace(" ", "|"), word))
     return next(fitting, None)
 
 
 def is_yes(cell: str) -> bool:
-    """Whether a cell means yes. A date does: it was so on that day."""
+    """Whether a cell means yes. A date counts as yes, as under "Watched"."""
     return cell.lower() in _YES or parse_day(cell) is not None
 
 
@@ -100,7 +100,7 @@ def is_heading(cell: str) -> bool:
 are_years = mostly(lambda cell: parse_whole(cell) and parse_year(cell))
 _have_years = mostly(lambda cell: parse_year(cell) or parse_day(cell), or_empty=True)
 _are_days = mostly(parse_day)
-# Not the plain numbers that only a name could show to be days.
+# This leaves out plain numbers, which are days only if the column's name says so.
 are_written_days = mostly(lambda cell: not cell.isdigit() and parse_day(cell))
 _are_flags = mostly(lambda cell: cell.lower() in _YES or is_no(cell), or_empty=True)
 _are_statuses = mostly(lambda cell: mark_of(cell) is not None)
@@ -141,7 +141,7 @@ def may_be_ratings(column: TableColumn) -> bool:
 
 
 def may_be_own_on_a_site(column: TableColumn) -> bool:
-    """ "Letterboxd rating" is the crowd's, unless its scores are in one person's steps."""
+    """Whether a column such as "Letterboxd rating" has only half steps, unlike a crowd's means."""
     is_named = column.is_called(r"(letterboxd|imdb|tmdb|trakt)(rating|score|stars)?")
     return is_named and 0 < len(column.scores) == sum(s * 2 in range(21) for s in column.scores)
 
@@ -156,7 +156,7 @@ def are_names(column: TableColumn) -> bool:
 
 
 def _are_titles(column: TableColumn) -> bool:
-    """Under "Film", numbers are more likely ids."""
+    """Whether a column called Film or the like holds titles, and not numbers or links."""
     return not column.sample or not (column.mostly(str.isdigit) or has_imdb_links(column))
 
 
@@ -169,7 +169,7 @@ def is_episode_number(column: TableColumn) -> bool:
 
 
 def _marks_episodes(column: TableColumn) -> bool:
-    """A column that every row fills marks nothing: a podcast numbers its episodes about films."""
+    """Whether only some rows have an episode. If all do, it may be a podcast about films."""
     is_partial = column.cells is not None and (column.cells.has_nulls() or "0" in column.sample)
     return is_partial and (column.key.startswith("episode") or is_episode_number(column))
 
@@ -180,7 +180,7 @@ def predates_ratings(column: TableColumn) -> bool:
 
 
 def may_be_times(column: TableColumn) -> bool:
-    """Plain numbers, such as Unix times or years, matter only if the rows are out of order."""
+    """Whether a column may date the rows. Plain numbers count only if they are not sorted."""
     are_times = _are_days(column) or (are_years(column) and not _is_of_the_film(column))
     is_unsorted = column.sample != sorted(column.sample) and not column.key.endswith("id")
     return are_written_days(column) or (are_times and is_unsorted)
@@ -246,7 +246,7 @@ _EPISODE_SIGNS = (
 )
 _SEEN_SIGN = Sign("(have)?(i|you)?(seen|watched)(it|yet)? checked viewed done", _are_flags)
 _STATUS_SIGN = Sign(r"\w*status state list shelf watchlist watched seen section", _are_statuses)
-# In the order in which they take their columns.
+# The roles choose their columns in this order.
 ROLES = (
     Role("title", _TITLE_SIGNS, "the titles"),
     Role("original_title", (Sign("originaltitle"),)),
@@ -278,13 +278,13 @@ ROLES = (
     Role("tags", (Sign("tags"),)),
     Role("rewatch", (Sign("rewatch", _are_flags),)),
 )
-# What a service's export can gain, when a person adds a column or joins several people's files.
+# The roles of columns that a person may have added to a service's export.
 ADDED_ROLES = (_RATING, Role("user", _USER_SIGNS))
 NAMING = ("title", "original_title", "imdb_id", "tmdb_id", "movielens_id", "movie")
 
 
 def is_header(names: list[str]) -> bool:
-    """Whether they name the films and something more, in words that no cell is likely to be."""
+    """Whether a line names a column of films and another, in words that a cell would not hold."""
     columns = [TableColumn(name) for name in names]
     plainly = {role.name: " ".join(sign.spellings for sign in role.signs[:2]) for role in ROLES}
     plainly |= {"title": f"{plainly['title']} name", "imdb_id": roles.IMDB, "year": roles.YEAR}

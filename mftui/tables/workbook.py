@@ -24,8 +24,8 @@ def sheet_names(member: Member) -> list[str]:
     with member.open(MOST_MEGABYTES) as file, reading(member.path), zipfile.ZipFile(file) as book:
         parts = [part for part in book.infolist() if part.filename == "xl/workbook.xml"]
         xml = book.read(parts[0]) if parts and parts[0].file_size < 1_000_000 else b""
-    names = pl.Series([xml]).cast(pl.String, strict=False).str.extract_all(r"<sheet [^>]*").item()
-    return [] if names is None else [unescape(n) for n in names.str.extract(' name="([^"]*)') if n]
+    names = re.findall(r'<sheet(?: [^<>]*)? name="([^"]+)', xml.decode(errors="replace"))
+    return list(map(unescape, names))
 
 
 def read_sheets(member: Member) -> dict[str, pl.DataFrame]:
@@ -43,7 +43,7 @@ def read_sheets(member: Member) -> dict[str, pl.DataFrame]:
             raise_if_empty=False,
             read_options={"skip_rows": 0},
         )
-    except (Exception, pl.exceptions.PanicException) as error:  # its engine has many of its own
+    except (Exception, pl.exceptions.PanicException) as error:  # fastexcel raises many types.
         raise MftuiError(f"{member.name} is not a whole Excel workbook") from error
     used = {plain(name): sheet for name, sheet in sheets.items() if sheet.width}
     if not used:

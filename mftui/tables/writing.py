@@ -11,16 +11,16 @@ from mftui.text import showable
 
 Row = dict[str, Any]
 
-# Text that a spreadsheet would run, or that looks as if it had been guarded against that.
+# Matches text that a spreadsheet would run as a formula, with or without an escaping apostrophe.
 _FORMULA = re.compile(r"'*\n*[=+\-@]")
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
-def as_text(cell: str) -> str:
+def escape_formula(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def from_text(cell: str) -> str:
+def unescape_formula(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -48,5 +48,5 @@ def _cell(value: object) -> object:
     if isinstance(value, list | dict):
         return _json(value)
     if isinstance(value, str):
-        return as_text("\n".join(map(showable, value.split("\n"))))
+        return escape_formula("\n".join(map(showable, value.split("\n"))))
     return value

@@ -54,6 +54,7 @@ def inherited_links(state: ProfileState, names: Sequence[Name]) -> list[Link]:
 
 
 def _may_be_one(one: NameLog, other: NameLog) -> bool:
+    """Whether two names with one address can be one film, which Letterboxd has renamed."""
     a, b = one.name.film, other.name.film
     if a.title == b.title or fold(a.title) == fold(b.title):
         return True

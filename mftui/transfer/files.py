@@ -31,7 +31,7 @@ _FOLDERS = re.compile(r"/((?:deleted|orphaned)(?:/lists)?|likes|lists)$")
 
 @contextmanager
 def as_files(typed: Sequence[str]) -> Iterator[list[Path]]:
-    """Yield the paths. Standard input goes to a file, as each answer has it read again."""
+    """Yield the paths. Standard input is saved to a file, to be read again after each answer."""
     if "-" not in typed:
         yield list(map(typed_path, typed))
         return
@@ -69,7 +69,7 @@ def choose_members(paths: Sequence[Path]) -> tuple[dict[Path, list[Member]], lis
 
 
 def _placed(member: Member) -> Member:
-    """Put a lone file's export folder in its name: deleted/diary.csv is no diary."""
+    """Add a lone file's folder to its name if that changes its meaning: deleted/diary.csv."""
     folder = _FOLDERS.search(member.path.absolute().parent.as_posix())
     is_alone = folder and not member.entry and "/" not in member.name
     return replace(member, name=f"{folder[1]}/{member.name}") if folder and is_alone else member

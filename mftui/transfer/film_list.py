@@ -1,4 +1,4 @@
-"""Just the films of a file, such as a festival's programme: no questions, and nothing saved."""
+"""Finding the films that a file names, such as a festival's programme. Nothing is saved."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,7 +34,7 @@ def find_films(profile: Profile, path: Path) -> FoundFilms:
     (members,) = choose_members([typed_path(path)])[0].values()
     for member in members:
         for sheet in read_sheets(member) if member.is_workbook else [None]:
-            table = read_table(member.as_said(sheet, "cp1252"), n_rows)
+            table = read_table(member.with_answers(sheet, "cp1252"), n_rows)
             n_rows += len(table.frame)
             if len(table.frame):
                 reading = read(profile, table, Answers(never_ask=True))
@@ -43,7 +43,7 @@ def find_films(profile: Profile, path: Path) -> FoundFilms:
     if not (names := list(dict.fromkeys(names))):
         raise MftuiError(f"{path.name} names no films")
     rows = [match.row for match in profile.matches(names)]
-    # Nothing is saved and the list shows each year, so a bare title can mean its best known.
+    # Take a title without a year as its best-known film. That is safe, since nothing is saved.
     bare = {
         at: name.film.title for at, name in enumerate(names) if name == Name(Film(name.film.title))
     }

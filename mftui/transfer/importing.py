@@ -66,7 +66,7 @@ def import_files(
             files.append(own)
         else:
             rows = sum(len(table.frame) for table in tables.values())
-            tables[member] = read_table(member.as_said(said.sheet, said.encoding), rows)
+            tables[member] = read_table(member.with_answers(said.sheet, said.encoding), rows)
     # Apply `--column` only to the files that have those columns, unless no file has them.
     fitting = [member for member, table in tables.items() if _has_columns(table, for_all)]
     for path, members in chosen.items():
@@ -163,7 +163,7 @@ def previewer(
     """Read one of an import's files, and return a quick way to try answers on its first rows."""
     members = choose_members([path])[0][path]
     others = []  # The export's other files, which may name more people to choose from.
-    for member in (each.as_said(said.sheet, said.encoding) for each in members):
+    for member in (each.with_answers(said.sheet, said.encoding) for each in members):
         if member.name == file:
             table = read_table(member)
         else:

@@ -1,4 +1,4 @@
-"""Mirroring a source: removing what it once gave and its newer whole export lacks."""
+"""Removing the marks and list entries that came from a service, and that its new export lacks."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, timedelta

@@ -18,7 +18,7 @@ from mftui.tables.cells import parse_score, parse_whole, parse_year
 from mftui.tables.dates import find_orders, parse_day, spell_day
 from mftui.tables.delimited import decode, quoted
 from mftui.tables.vocabulary import is_yes
-from mftui.tables.writing import Row, from_text
+from mftui.tables.writing import Row, unescape_formula
 from mftui.text import count, plain
 from mftui.transfer.records import NO_RATING, ParsedFile, Record
 
@@ -64,7 +64,7 @@ def _rows(text: str, file: str) -> Iterator[tuple[str, Any]]:
     for cells in filter(any, reader):
         yield (
             f"{file}, line {above + reader.line_num}",
-            dict.fromkeys(names, "") | dict(zip(names, map(from_text, cells), strict=False)),
+            dict.fromkeys(names, "") | dict(zip(names, map(unescape_formula, cells), strict=False)),
         )
 
 

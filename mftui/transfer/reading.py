@@ -33,7 +33,7 @@ from mftui.tables.roles import TableColumn
 from mftui.tables.rows import NOT_A_FILM, apply, is_marked, is_newest_first, moments
 from mftui.tables.services import PLAIN
 from mftui.tables.vocabulary import NAMING, are_names, is_yes, mark_of
-from mftui.tables.writing import from_text
+from mftui.tables.writing import unescape_formula
 from mftui.text import count, plain
 from mftui.transfer.records import NO_RATING, ParsedFile, Record
 
@@ -164,7 +164,7 @@ class RowReader:
         return Name(check_film(film))
 
     def _film(self, row: TableRow) -> Film:
-        title = from_text(row.get("title") or row.get("original_title", ""))
+        title = unescape_formula(row.get("title") or row.get("original_title", ""))
         year = self._year(row.get("year", "")) or self._year(row.get("released", ""))
         bare, own_year = split_year(title)
         if own_year and (year in (None, own_year) or "year" not in row):
@@ -198,7 +198,7 @@ class RowReader:
                 self.notes.append(f"{where}: {quoted(text)} is not a date, so it has none")
             return found if found and found.year != 1970 else None  # A time of 0 is "unknown".
 
-        stars, note = self._stars(row), from_text(row.get("note", ""))
+        stars, note = self._stars(row), unescape_formula(row.get("note", ""))
         note = _BOILERPLATE.sub("", html_text(note)).strip() if self.service.has_html else note
         if self.heading:
             position = parse_whole(row.get("position", "")) or 0

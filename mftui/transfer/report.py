@@ -1,7 +1,7 @@
 """What an import did with each row."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -121,7 +121,7 @@ class ImportReport:
         if kinds := +self.taken:
             new = (count(kinds[kind], noun) for kind, noun in _NOUNS.items() if kind in kinds)
             lines.append(f"{'Would take' if self.dry_run else 'Took'} {', '.join(new)}")
-        for heading, items in self._sections:
+        for heading, items in self._sections.items():
             if items and most is not None and len(items) > most:
                 lines.append(f"{heading} (the first {most} of {len(items):,}):")
             elif items:
@@ -170,38 +170,32 @@ class ImportReport:
         return [outcome for outcome in self.outcomes if outcome.result == result]
 
     @cached_property
-    def _sections(self) -> list[tuple[str, list[str]]]:
-        return list(self._find_sections())
-
-    def _find_sections(self) -> Iterator[tuple[str, list[str]]]:
-        yield "No longer in the source, so taken off", list(self.gone)
-        yield "Kept unmatched", [str(outcome) for outcome in self._with("unmatched")]
-        yield (
-            "Matched to one of several films, which can be changed",
-            [
-                f"{o} is {self._naming(o.row)}, not {' or '.join(map(self._naming, o.others))}"
-                for o in self._with("matched")
-                if o.others and o.row is not None
-            ],
-        )
-        yield (
-            "Ratings that change",
-            [
-                f"{o} from {o.had:g} to {o.stars:g}"
-                for o in self.outcomes
-                if "rated" in o.taken and o.had not in (None, o.stars)
-            ],
-        )
+    def _sections(self) -> dict[str, list[str]]:
+        """The lines under each heading of the report."""
         by_reason = defaultdict(list)
         for outcome in self._with("skipped"):
             by_reason[outcome.skipped].append(outcome)
-        counted, lines = [], []
+        counted, named = [], []
         for reason, outcomes in by_reason.items():
             if reason.startswith(_ONLY_COUNTED) and len(outcomes) > 1:
                 counted.append(f"{count(len(outcomes), 'row')}: {reason}")
             else:
-                lines += [f"{outcome}: {reason}" for outcome in outcomes]
-        yield "Skipped", [*counted, *lines]
+                named += [f"{outcome}: {reason}" for outcome in outcomes]
+        return {
+            "No longer in the source, so taken off": list(self.gone),
+            "Kept unmatched": [str(outcome) for outcome in self._with("unmatched")],
+            "Matched to one of several films, which can be changed": [
+                f"{o} is {self._naming(o.row)}, not {' or '.join(map(self._naming, o.others))}"
+                for o in self._with("matched")
+                if o.others and o.row is not None
+            ],
+            "Ratings that change": [
+                f"{o} from {o.had:g} to {o.stars:g}"
+                for o in self.outcomes
+                if "rated" in o.taken and o.had not in (None, o.stars)
+            ],
+            "Skipped": [*counted, *named],
+        }
 
     def _naming(self, row: int) -> str:
         film = self.catalog.film(row)

@@ -9,7 +9,7 @@ from mftui.journal.log import Event
 from mftui.journal.profile import Profile
 from mftui.journal.resolver import catalog_names
 from mftui.journal.state import Entry
-from mftui.tables.writing import Row, as_text
+from mftui.tables.writing import Row, escape_formula
 
 LIMIT = 1_000_000  # bytes in a file
 
@@ -107,7 +107,7 @@ def _cell(value: object) -> str:
         return f"{value:g}"
     if not isinstance(value, str):
         return "" if value is None else str(value).lower()
-    text = as_text(value)
+    text = escape_formula(value)
     if any(character in text for character in ',"\\\n'):  # Letterboxd escapes with a backslash.
         return '"{}"'.format(text.replace("\\", "\\\\").replace('"', '\\"'))
     return text

@@ -9,9 +9,9 @@ import pytest
 from mftui.errors import MftuiError
 from mftui.journal import backups, database, migration, restoring
 from mftui.journal import journal as journal_module
-from mftui.journal.contents import count_ratings
 from mftui.journal.journal import Journal
 from mftui.journal.schema import FORMAT
+from mftui.journal.summary import count_ratings
 from mftui.paths import find_paths
 from tests.journal.profiles import days, marked, open_profile, rate, stars
 

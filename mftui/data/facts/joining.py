@@ -14,6 +14,7 @@ from mftui.data.facts.claims import with_one_series
 from mftui.data.facts.store import Facts
 from mftui.film import Film
 from mftui.search.match import Matcher
+from mftui.tables.columns import map_distinct
 
 # A data set without ids counts as one of real films if these shares of its films are found on IMDb.
 # The share without years is higher, since IMDb has a film of nearly any short title.
@@ -97,14 +98,15 @@ def _common_name() -> pl.Expr:
 
 def _one_list(written: pl.Series) -> pl.Series:
     """Split genres joined by "|" into lists with standard spellings, once for each combination."""
-    combinations, lists = written.unique(), []
-    for combination in combinations:
+
+    def clean(combination: str) -> str:
         genres = [genre for genre in combination.split("|") if genre.lower() not in _NOT_GENRES]
         # In a realistic drama, IMDb's "Family" mostly means "about a family", not "for children".
         if "Drama" in genres and not {"Animation", "Adventure", "Fantasy"} & set(genres):
             genres = [genre for genre in genres if genre != "Family"]
-        lists.append("|".join(dict.fromkeys(_GENRES.get(g.lower(), g) for g in genres)))
-    return written.replace_strict(combinations, pl.Series(lists)).str.extract_all(r"[^|]+")
+        return "|".join(dict.fromkeys(_GENRES.get(g.lower(), g) for g in genres))
+
+    return map_distinct(written, clean, pl.String).str.extract_all(r"[^|]+")
 
 
 def _is_untitled() -> pl.Expr:

@@ -60,8 +60,7 @@ def ask(
                 failures[url] = error
                 with _pace() as pace:
                     pace["failed at"][url] = time.time()
-        # Raise the failure with the shortest pause, so that `retrying` waits no longer than it
-        # must.
+        # Raise the failure with the shortest pause, so that `retrying` waits the least.
         raise min(failures.values(), key=lambda error: getattr(error, "pause", math.inf))
 
     # Give up on a long pause: other downloads may be waiting, and the app resumes later.

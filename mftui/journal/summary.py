@@ -16,7 +16,7 @@ UNREADABLE = (MftuiError, sqlite3.Error, UnicodeDecodeError)
 
 @dataclass(frozen=True)
 class LogExtent:
-    """How far one profile's log reaches. Logs only grow, so a copy with the last step has all."""
+    """How far one profile's log reaches. A copy that has the last step has the whole log."""
 
     profile: int
     name: str
@@ -30,12 +30,13 @@ class LogExtent:
 
 
 @dataclass(frozen=True)
-class Contents:
+class JournalSummary:
     path: Path
     rank: tuple[int, ...]  # Higher for a later state. It does not depend on any clock.
     histories: tuple[LogExtent, ...]
 
     def holds(self, history: LogExtent) -> bool:
+        """Whether this file has all the steps of that log."""
         query = "SELECT at, description FROM steps WHERE profile = ? ORDER BY id LIMIT 1 OFFSET ?"
         if history.last is None or history in self.histories:
             return True
@@ -75,10 +76,10 @@ def read_histories(db: sqlite3.Connection) -> tuple[LogExtent, ...]:
     )
 
 
-def read_contents(path: Path) -> Contents | None:
+def read_summary(path: Path) -> JournalSummary | None:
     """Read a file's summary without checking its integrity. None if it cannot be read."""
     with suppress(*UNREADABLE), _reading(path) as db:
-        return Contents(path, read_rank(db), read_histories(db))
+        return JournalSummary(path, read_rank(db), read_histories(db))
     return None
 
 

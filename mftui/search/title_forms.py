@@ -1,4 +1,4 @@
-"""A film to be matched, and the looser ways in which a catalog's name can be its title."""
+"""The forms of a title that matching looks up, and the rules for a loose match by title."""
 
 import re
 import string
@@ -10,12 +10,12 @@ from mftui.search.titles import fold, loosen, split_title, split_year, without_a
 
 _INSTALMENT = re.compile(r"\b(episode|part|chapter|vol|volume|season)\b|\d", re.IGNORECASE)
 ALIKE = 90  # of 100: titles that differ in about one letter in ten
-_SLOW_RELEASES = 1990  # before this, a film could take years to reach other countries
-_OTHER_NAME = 0.2  # the weight of an alias, or of a title with another article, beside the title
+_SLOW_RELEASES = 1990  # Before this year, a film could take years to reach other countries.
+_OTHER_NAME = 0.2  # An alias, or a title with another article, weighs this. The title weighs 1.
 
 
 class Wanted:
-    """A film, with its title in the forms that are looked up."""
+    """The film to be matched, with its title in the forms that are looked up."""
 
     def __init__(self, film: Film) -> None:
         self.film = film
@@ -27,7 +27,7 @@ class Wanted:
         self.whole = key_of(split_year(film.title)[0]) if aliases else self.key
         self.aliases = list(map(key_of, aliases))
         self.parts = parts if len(parts := SUBTITLE.split(self.title)) > 1 else []
-        # Before a subtitle, the number in the series may be given or not: "Star Trek II: ...".
+        # Try each number before a subtitle, since people write "Star Trek: ..." for "Star Trek II".
         series = [key_of(first).rstrip(string.digits) for first in self.parts[:1]]
         self.series = [key + number for key in series for number in ("", *"23456789")]
 
@@ -47,7 +47,7 @@ class Wanted:
         return whole_titles(found[self.whole]) or whole_titles(found[self.key])
 
     def first_parts(self, found: Found) -> list[Known]:
-        """People say Dune for "Dune: Part One": it was numbered only once there was a second."""
+        """Find titles that add "Part One" to this one: people say Dune for "Dune: Part One"."""
         return [known for known in whole_titles(found[f"{self.key}1"]) if " part " in known.name]
 
     def weights(self, names: list[Known]) -> dict[int, float]:
@@ -55,7 +55,7 @@ class Wanted:
         return weights | {k.row: 1.0 for k in names if k.name == self.name and not k.is_alias}
 
     def loosely(self, year: int, found: Found, keys: TitleKeys) -> Iterator[list[Known]]:
-        """The names that could still be its own when none has its title and about its year."""
+        """Yield the names that each looser rule finds, the surest rule first."""
         named = self.named(found)
         yield [known for known in named if known.year == year]
         yield [known for known in sole(named) if known.year is None]
@@ -66,7 +66,7 @@ class Wanted:
             yield [known for known in sole(named) if self.is_within(known.year, 3)]
 
     def _by_part(self, found: Found) -> Iterator[list[Known]]:
-        """Where the two sides differ on a subtitle, or on the name of the series before it."""
+        """Yield names that differ from the title by a subtitle, or by a series' name in front."""
 
         def of_its_year(key: str, is_part: bool) -> list[Known]:
             return [k for k in found[key] if k.year == self.year and k.is_part == is_part]
@@ -79,7 +79,7 @@ class Wanted:
             series = {k.row for key in (first, *self.series) for k in of_its_year(key, True)}
             yield [known for known in of_its_year(last, True) if known.row in series]
             if len(parts) == 2:
-                # An instalment is not the whole serial, and "Part 1" is no title.
+                # Do not match an instalment to its whole serial, or take "Part 1" for a title.
                 names += [] if _INSTALMENT.search(parts[1]) else of_its_year(first, False)
                 names += [] if last.isdigit() else of_its_year(last, False)
         yield names
@@ -90,5 +90,5 @@ def whole_titles(names: list[Known]) -> list[Known]:
 
 
 def sole(names: list[Known]) -> list[Known]:
-    """The names, if all are of one movie."""
+    """Return the names if all belong to one movie, and otherwise none."""
     return names if len({known.row for known in names}) == 1 else []

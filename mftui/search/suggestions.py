@@ -1,4 +1,4 @@
-"""Movies that are only like a film, which a person has to confirm."""
+"""Suggesting movies for an unmatched film. A suggestion counts only once a person accepts it."""
 
 import string
 from collections import defaultdict
@@ -20,11 +20,11 @@ from mftui.search.titles import (
     without_article,
 )
 
-_RESEMBLES = 85  # of 100; a little less will do in a long title
-_YEARS_APART = 3  # at most, under the very same title
-_FAMOUS = 0.95  # the quantile of popularity
+_RESEMBLES = 85  # The least similarity, of 100. A long title needs only LEAST_ALIKE.
+_YEARS_APART = 3  # The most years by which two films of the same title may differ.
+_FAMOUS = 0.95  # A film is famous above this quantile of popularity.
 _MOST_WORDS = 12
-_ALL_COMPARED = 15_000  # names; of more, only those that share the start of a word or the year
+_ALL_COMPARED = 15_000  # With more names, only those that share a word's start or the year count.
 
 
 def likely(
@@ -76,13 +76,13 @@ def _is_bare(film: Film) -> bool:
 
 
 def _sequel(key: str) -> str:
-    """The number that a key ends with, unless that is a first part's."""
+    """The number that a key ends with, or "" if that is 1 or there is none."""
     number = key[len(key.rstrip(string.digits)) :]
     return "" if number == "1" else number
 
 
 def _ends(name: str) -> list[str]:
-    """A name's first and last words, where they are at least two and say something."""
+    """List the runs of words that start or end a name, and have two words that are not trivial."""
     words = without_article(name).split()[:_MOST_WORDS]
     ends = (end for n in range(2, len(words)) for end in (words[:n], words[-n:]))
     telling = {word for word in words if len(word) > 2} - OPTIONAL_WORDS
@@ -104,6 +104,7 @@ def _holding(keys: TitleKeys, texts: set[str]) -> defaultdict[str, list[Known]]:
 
 
 def suggest(keys: TitleKeys, known_by: NDArray[np.float64], film: Film, limit: int) -> list[int]:
+    """Rank movies by the similarity of their names, the nearness of their years and popularity."""
     wanted = without_article(fold(film.title))
     if not (words := wanted.split()[:_MOST_WORDS]):
         return []
