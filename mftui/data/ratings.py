@@ -25,7 +25,7 @@ from mftui.tables import roles
 from mftui.tables.answers import Answers
 from mftui.tables.archive import Member
 from mftui.tables.cells import YEAR, RatingScale
-from mftui.tables.columns import as_text, ids_like, map_distinct
+from mftui.tables.columns import as_text, ids_like, map_distinct, plain_cells
 from mftui.tables.delimited import Table, join_tables
 from mftui.tables.guess import find_header, guess, with_date_order
 from mftui.tables.members import check_plain, read_member
@@ -220,7 +220,7 @@ def remake_suffixes(frame: pl.DataFrame) -> pl.Series:
     """
     if "year" in frame or "director" not in frame:
         return " (" + years_of(frame) + ")"
-    return " [" + as_text(frame, "director") + "]"
+    return " [" + plain_cells(as_text(frame, "director")) + "]"
 
 
 def _check_scale(block: Table, scale: RatingScale) -> None:

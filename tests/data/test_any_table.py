@@ -290,7 +290,7 @@ def test_remakes_are_told_apart_by_their_years(load):
     [
         "user,film,Director,rating\nLu,Dune,David Lynch,2\nMo,Dune,Denis Villeneuve,5\n"
         "Mo,dune,david lynch,1\nLu,Heat,Michael Mann,4\nMo,Heat,,3\n",
-        "Film,Director,Lu,Mo\nDune,David Lynch,2,1\nDune,Denis Villeneuve,,5\nHeat,Mann,4,3\n",
+        "Film,Director,Lu,Mo\nDune,David\xa0Lynch,2,1\nDune,Denis Villeneuve,,5\nHeat,Mann,4,3\n",
     ],
 )
 def test_without_years_remakes_are_told_apart_by_their_directors(load, text):
