@@ -1,15 +1,19 @@
-"""The services whose exports are known. Each kind of file is one entry: a preset reading."""
+"""Recognising a service's export by its header. The services are listed in services.toml."""
 
 import re
-from collections.abc import Sequence
+import tomllib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from mftui.tables.cells import RatingScale
+from mftui.tables.cells import RatingScale, parse_scale
 from mftui.tables.roles import letters
 
 
 @dataclass(frozen=True)
 class Service:
+    """How to read one kind of file that a service exports."""
+
     name: str
     # The header's columns, without case or punctuation, each as `name` or `name=role`. `a|b` means
     # either name, and `name?` is optional. A file may have other columns too, unless `is_exact`.
@@ -38,160 +42,19 @@ class Service:
         return None if self.is_exact and any(others) else found
 
 
-_FIVE, _TEN, _HUNDRED = RatingScale(5), RatingScale(10), RatingScale(100)
-_IMDB = (
-    "const=imdb_id title?=title originaltitle?=original_title year?=year created?=listed_on "
-    "yourrating|yourated?=rating daterated|dateadded?=date titletype?=type"
-)
-_LETTERBOXD = "date?=date name=title year=year rating?=rating"
-_DIARY = "watcheddate?=seen_on rewatch?=rewatch tags?=tags review?=note"
-_FILM = "movietitle?=title movieyear?=year movieidsimdb?=imdb_id movieidstmdb?=tmdb_id"
-_TRAKT = "rating?=rating ratedat?=date watchedat|lastwatchedat?=seen_on"
-_TRAKT_JSON = f"movieidsimdb|showidsimdb|episodeidsimdb {_FILM} type?=type {_TRAKT}"
-_TRAKT_CSV = f"traktrating type=type title=title year=year imdbid?=imdb_id tmdbid?=tmdb_id {_TRAKT}"
-_TRAKT_FILES = (
-    r"(.*/)?(ratings-movies|watched-movies|(watched-)?history(-movies)?"
-    r"|(lists-)?(watchlist|favorites)(-movies)?|hidden-recommendations|(lists-)?list-.+)(-\d+)?"
-    r"\.json"
-)
-_NETFLIX_EPISODE = (
-    r": ((Limited |Mini-?)?Series?|Season|Year|Parte?|Volume|Book|Chapter|Collection|Staffel|Teil"
-    r"|Saison|Partie|Temporada|Stagione|Seizoen|Sezon|Säsong)( \w+)?: "
-    r"|: Episode \d+$|: .* \d+: .*: |\((?i:[eé]pisod\w+|folge|aflevering|odcinek|avsnitt) \d+\)$"
-)
+def _read_services() -> Iterator[Service]:
+    text = Path(__file__).with_name("services.toml").read_text("utf-8")
+    for service in tomllib.loads(text)["service"]:
+        for kind in service.pop("kinds", [{}]):
+            header = f"{service.get('header', '')} {kind.get('header', '')}"
+            fields = service | kind | {"header": header}
+            scale = fields.pop("scale", None)
+            yield Service(**fields, scale=scale and parse_scale(scale))
+
 
 PLAIN = Service("a plain table")
-NETFLIX_HISTORY = Service(
-    "Netflix", "title=title date=seen_on", holds="watched", episodes=_NETFLIX_EPISODE, is_exact=True
-)
-# A file is read as the first service whose header fits.
-SERVICES = (
-    Service(
-        "mftui's recommendations",
-        "movieid=movie title=title year=year low high stars|predicted imdbid?=imdb_id",
-    ),
-    Service("IMDb", f"{_IMDB} position|created", _TEN, "watchlist", has_series_ids=True),
-    Service("IMDb", f"{_IMDB} yourrating|yourated|titletype", _TEN, has_series_ids=True),
-    Service(
-        "Letterboxd",
-        f"{_LETTERBOXD} letterboxduri=entry watcheddate {_DIARY}",
-        _FIVE,
-        "watched",
-        files=r"(diary|reviews)\.csv",
-        has_html=True,
-    ),
-    Service(
-        "Letterboxd",
-        f"{_LETTERBOXD} letterboxduri=address",
-        _FIVE,
-        files=r"(ratings|watched|watchlist|likes/films)\.csv",
-    ),
-    Service(
-        "Letterboxd",
-        "position=position name=title year=year url=address description=note",
-        holds="list",
-        files=r"lists/[^/]*\.csv",
-        has_html=True,
-    ),
-    Service(
-        "Letterboxd",  # a member's feed
-        "guid=entry filmtitle=title filmyear?=year watcheddate?=seen_on memberrating?=rating "
-        "rewatch?=rewatch memberlike?=liked movieid?=tmdb_id tvid?=episode description?=note",
-        _FIVE,
-        "watched",
-        has_html=True,
-    ),
-    Service(
-        "Letterboxd's import format",
-        "imdbid|tmdbid|letterboxduri|rewatch watcheddate|review imdbid?=imdb_id tmdbid?=tmdb_id "
-        "title?=title year?=year rating|rating10?=rating rating10?=other_rating directors? "
-        f"letterboxduri? {_DIARY}",
-        holds="watched",
-        is_exact=True,
-        is_source=False,
-        has_html=True,
-    ),
-    Service(
-        "Simkl",
-        f"section=type status=status userrating=rating {_FILM} userratedat?=date "
-        "lastwatchedat?=seen_on addedtowatchlistat?=listed_on",
-        _TEN,
-        files=r"simklbackup.*\.json",
-    ),
-    Service(
-        "Simkl",
-        "simklid title=title type=type year=year watchlist=status watcheddate?=seen_on "
-        "rating?=rating memo?=note tmdb?=tmdb_id imdb?=imdb_id",
-        _TEN,
-    ),
-    *(
-        Service("Trakt", f"{header} {more}", _TEN, holds, _TRAKT_FILES)
-        for header in (f"{_TRAKT_JSON} showtitle?=episode", _TRAKT_CSV)
-        for more, holds in (
-            ("listedat=listed_on rank?=position notes?=note", "watchlist"),
-            ("watchedat=seen_on action id=entry", "watched"),
-            ("hiddenat=date", "hidden"),
-            ("", None),
-        )
-    ),
-    Service(
-        "TMDb",
-        "tmdbid=tmdb_id imdbid=imdb_id type=type name=title releasedate=released rating "
-        "yourrating=rating daterated=date",
-        _TEN,
-        "watchlist",
-    ),
-    Service(
-        "Yamtrack",
-        "mediaid=tmdb_id source=id_source mediatype=type title=title score=rating status=status "
-        "enddate?=seen_on notes?=note",
-        RatingScale(10, 0),
-    ),
-    Service(
-        "TV Time",
-        "uuid type=status entitytype=type moviename=title releasedate?=released userid? "
-        "createdat=date watchdate?=seen_on seriesname?=episode",
-        files=r"tracking-prod-records\.csv",
-    ),
-    Service(
-        "iCheckMovies",
-        "title=title year=year imdburl=imdb_id checked=seen favorite=liked disliked "
-        "watchlist=listed",
-    ),
-    *(
-        Service("Netflix", header, _FIVE, holds, rf"(.*/)?{file}\.csv", _NETFLIX_EPISODE)
-        for file, holds, header in (
-            (
-                "content_interaction/ratings",
-                None,
-                "profilename=user titlename=title starvalue=rating thumbsvalue=thumb "
-                "eventutcts?=date",
-            ),
-            (
-                "viewingactivity",
-                "watched",  # Only trailers and the like have a supplemental type.
-                "profilename=user starttime=seen_on duration?=played title=title "
-                "supplementalvideotype?=episode",
-            ),
-            ("mylist", "watchlist", "profilename=user titlename=title utctitleadddate=date"),
-        )
-    ),
-    NETFLIX_HISTORY,
-    Service(
-        "movielens.org",
-        "movieid=movielens_id imdbid=imdb_id tmdbid=tmdb_id rating?=rating averagerating "
-        "title=title",
-        _FIVE,
-        "watchlist",
-    ),
-    Service(
-        "Criticker",
-        "score|rating=rating filmname=title year=year daterated=date datewatched?=seen_on "
-        "imdbid=imdb_id",
-        _HUNDRED,
-        has_any_scale=True,
-    ),
-)
+SERVICES = tuple(_read_services())
+NETFLIX_HISTORY = next(each for each in SERVICES if each.name == "Netflix" and each.is_exact)
 EXPORTED_FILES = re.compile("|".join(service.files for service in SERVICES if service.files))
 
 _HOLDS_BY_NAME = {
