@@ -14,10 +14,10 @@ from mftui.cli.films import find_row
 from mftui.cli.output import note, progress
 from mftui.cli.profiles import note_if_unknown
 from mftui.cli.rows import show_films
+from mftui.search.people import Person
 from mftui.search.query import Query
 from mftui.search.selection import Selection
 from mftui.search.terms import ROLE_OF
-from mftui.session.cards import Person
 from mftui.session.finding import find, narrow, rows_named, whole_catalog
 from mftui.session.listing import Listing
 from mftui.session.recommender import Recommender

@@ -8,8 +8,6 @@ from mftui.journal.log import Viewing
 from mftui.journal.state import Entry
 from mftui.search.people import Person
 
-__all__ = ["Card", "Item", "Person", "Viewing"]
-
 # A row of the catalog, a film that the catalog lacks, or someone whom a search found.
 Item = int | Film | Person
 

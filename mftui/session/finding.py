@@ -11,11 +11,12 @@ from mftui.film import Film
 from mftui.journal.log import Viewing
 from mftui.journal.state import Entry
 from mftui.model.taste import rank
+from mftui.search.people import Person
 from mftui.search.query import Query
 from mftui.search.records import OF_A_VIEWING
 from mftui.search.selection import Selection
 from mftui.search.titles import fold, without_article
-from mftui.session.cards import Item, Person
+from mftui.session.cards import Item
 from mftui.session.querying import records_of, viewing_records
 from mftui.session.recommender import Recommender
 from mftui.session.session import Session

@@ -10,7 +10,8 @@ import polars as pl
 from mftui.arrays import Rows
 from mftui.film import Film
 from mftui.journal.state import Entry
-from mftui.session.cards import Card, Item, Person
+from mftui.search.people import Person
+from mftui.session.cards import Card, Item
 from mftui.session.recommender import Recommender
 from mftui.session.session import Session
 

@@ -24,9 +24,10 @@ from mftui.model.taste import Taste
 from mftui.paths import find_paths
 from mftui.progress import SILENT, Progress
 from mftui.search.completion import Completion
+from mftui.search.people import Person
 from mftui.search.query import Query
 from mftui.search.selection import Selection
-from mftui.session.cards import Item, Person
+from mftui.session.cards import Item
 from mftui.session.crowd import Crowd, open_crowd
 from mftui.session.facts import facts_status
 from mftui.session.models import memory_warning

@@ -7,8 +7,8 @@ from mftui.errors import MftuiError
 from mftui.film import Film
 from mftui.journal.log import Mark
 from mftui.progress import Cancelled
+from mftui.search.people import Person
 from mftui.search.query import Query
-from mftui.session.cards import Person
 from mftui.session.detail import SIMILAR, describe
 from mftui.session.inspection import turned
 from mftui.session.people import credits_of

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from mftui.session.cards import Card, Item, Viewing
+from mftui.journal.log import Viewing
+from mftui.session.cards import Card, Item
 from mftui.session.diary import Logged, viewings
 from mftui.session.finding import narrow_viewings
 from mftui.session.listing import item_of

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
 from mftui.film import Film
-from mftui.session.cards import Item, Person
+from mftui.search.people import Person
+from mftui.session.cards import Item
 from mftui.session.detail import Detail, describe
 from mftui.session.listing import Listing
 from mftui.session.people import filmography
