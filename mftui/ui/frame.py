@@ -176,6 +176,7 @@ class Frame(Screen[None]):
         view.update()
         bar.display = is_typing or bool(view.wanted) or view.tab == "browse"
         self.bar.display = view.keeps_bar or not bar.display
+        self.detail.set_class(self.background.shows_overviews, "with-overview")
         if not is_typing:
             bar.rest(str(view.wanted))
         for part in (self.top, self.bar, bar.note, self.status, self.hints):

@@ -31,7 +31,6 @@ from mftui.ui.widgets.spans import (
 )
 from mftui.ui.workers import Workers
 
-LINES_BELOW = 8  # the pane's height under the list; overviews add two lines
 SITES = ("IMDb", "Letterboxd", "TMDb", "JustWatch")
 
 
@@ -49,21 +48,12 @@ class DetailPane(LineView):
         self._keymap = keymap_of(self)
 
     def draw(self, width: int) -> list[Line]:
-        """Draw at one height for every film, so that moving the cursor causes no new layout."""
-        item, height = self._item(), self.room.height
-        is_wide, lines = self.screen.has_class("-wide"), list[Line]()
-        if not is_wide:
-            height = LINES_BELOW + 2 * self._background.shows_overviews
-            lines = [[Span("─" * width, "rule")]]
-        if isinstance(item, Person):
-            lines += (
-                self._person(item, width) if is_wide else _indented(self._person(item, width - 4))
-            )
-        elif item is not None and is_wide:
-            lines = self._beside(self._describe(item, 5 if height >= 30 else 2), width, height)
-        elif item is not None:
-            lines = self._below(self._describe(item, 1), width, height)
-        return [*lines, *[[]] * height][:height]
+        item, height, is_wide = self._item(), self.room.height, self.screen.has_class("-wide")
+        if isinstance(item, int | Film):
+            detail = self._describe(item, 2 if is_wide and height < 30 else 5)
+            return (self._beside if is_wide else self._below)(detail, width, height)[:height]
+        lines = self._person(item, width - 4 * (not is_wide)) if item else []
+        return (lines if is_wide else [[Span("─" * width, "rule")], *_indented(lines)])[:height]
 
     def _describe(self, item: int | Film, reasons: int) -> Detail:
         body = self._body()
@@ -72,7 +62,7 @@ class DetailPane(LineView):
 
     def _below(self, detail: Detail, width: int, height: int) -> list[Line]:
         """Lay out the short, wide pane: what the film is and why it is listed, then figures."""
-        inner, offer = width - 3, self._offer(detail, "story")
+        inner, offer = width - 3, self._offer(detail, "synopsis")
         links = joined(filter(None, [offer, parts.links(detail, SITES[:3])]))
         links = links and [Span(" "), *links, Span(" ─", "rule")]
         name = [Span("─ ", "rule"), *parts.name(detail), Span(" ")]
@@ -88,7 +78,7 @@ class DetailPane(LineView):
             (0, self._overview(detail, inner, 2)),
             (0, parts.why(detail, inner, 1) + yours),
             (0, parts.labelled(For_you=joined(filter(None, stars), "   "))),
-            (1, [[parts.label(""), *line] for line in [parts.sum_of_reasons(detail)] if line]),
+            (1, parts.field("", parts.largest_reasons(detail, inner - parts.LABEL))),
         ]
         lines = _within(height - 2, blocks, lambda kept: [*filter(None, chain(*kept))])
         cell = share(inner - parts.LABEL, 2, 2)
@@ -122,7 +112,7 @@ class DetailPane(LineView):
                 parts.similar(detail, self._keymap, width - 5), detail.similar, strict=True
             )
         ]
-        offer = self._offer(detail, "says what it is about")
+        offer = self._offer(detail, "gets a synopsis from Wikipedia")
         blocks = [
             (0, about + credits * (not roomy)),
             (0, parts.why(detail, width, 3 if roomy else 2)),

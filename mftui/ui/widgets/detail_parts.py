@@ -12,7 +12,8 @@ from mftui.ui.keys import Keymap
 from mftui.ui.widgets import glyphs
 from mftui.ui.widgets.spans import Line, Span, apart, fit, flowed, joined, quiet, width_of, wrapped
 
-LABEL = 9
+LABEL = 9  # the width of the labels at the left
+_MARKS = {"listed": "on the watchlist"}
 
 
 def label(text: str) -> Span:
@@ -92,7 +93,7 @@ def guests(detail: Detail) -> Line:
 def yours(detail: Detail, width: int, most: int) -> list[Line]:
     """The person's stars, marks and lists."""
     card = detail.card
-    said: list[Line] = [[Span(word, "accent")] for word in detail.marks]
+    said: list[Line] = [[Span(_MARKS.get(word, word), "accent")] for word in detail.marks]
     said += [[quiet("in "), Span(name)] for name in detail.lists]
     if card.mine is not None:
         said.insert(0, [Span(glyphs.stars(card.mine), "star"), Span(f" {card.mine:.1f}")])
@@ -181,11 +182,12 @@ def reasons(detail: Detail, width: int) -> list[Line]:
     return lines
 
 
-def sum_of_reasons(detail: Detail) -> Line:
-    """Draw the parts of the predicted stars on one line."""
-    amounts = [f"{reason.stars:+.2f}".replace("-", "−") for reason in detail.reasons]
-    parts = (f"{a} {reason.label}" for a, reason in zip(amounts, detail.reasons, strict=True))
-    return [quiet("  ".join(parts).removeprefix("+"))] if len(amounts) > 1 else []
+def largest_reasons(detail: Detail, width: int) -> list[Line]:
+    """Draw the baseline and as many of the largest parts of the stars as fit on one line."""
+    named = [reason for reason in detail.reasons if reason.kind != "rest"]
+    texts = [f"{reason.stars:+.2f}".replace("-", "−") + f" {reason.label}" for reason in named]
+    parts = ([quiet(text if at else text.removeprefix("+"))] for at, text in enumerate(texts))
+    return flowed(parts, width + 1, "  ", 1) if len(named) > 1 else []
 
 
 def similar(detail: Detail, keymap: Keymap, width: int) -> list[Line]:
