@@ -23,7 +23,7 @@ from mftui.text import count
 from mftui.ui.keys import keymap_of
 from mftui.ui.pages import PAGES, pages_of
 from mftui.ui.widgets.chrome import pager
-from mftui.ui.widgets.columns import MINE, Column, about, guess, regard
+from mftui.ui.widgets.columns import MINE, Column, about, guess, rating_and_votes
 from mftui.ui.widgets.line_view import LineView
 from mftui.ui.widgets.movie_list import MovieList
 from mftui.ui.widgets.spans import Line, Span, apart, centred, quiet, width_of, wrapped
@@ -194,8 +194,7 @@ class ListView(View):
         return self.list.item
 
     def columns(self) -> Sequence[Column]:
-        facts = self.session.catalog.has_facts
-        return *about(self.session), MINE, guess("For you"), *regard(facts)
+        return *about(self.session), MINE, guess("For you"), *rating_and_votes(self.session)
 
     def films(self) -> list[Item]:
         """All the page's films in their default order, before any query."""

@@ -16,7 +16,7 @@ from mftui.ui.widgets.movie_list import MovieList
 from mftui.ui.widgets.row_list import RowList
 from mftui.ui.widgets.spans import Line, Span, quiet
 
-SHORT, LONG = 10, 30  # films on each side; the long lists are for a tall window
+LENGTH = 30  # films on each side
 
 
 class Compare(ListView):
@@ -63,7 +63,7 @@ class Compare(ListView):
             movies.columns = (
                 Column("", 3, partial(self._place, side), right=True),
                 replace(TITLE, label=name, sort=None),
-                replace(YEAR, sort=None, needs=48),
+                replace(YEAR, sort=None),
                 Column("", 5, partial(self._stars, side), right=True),
             )
             movies.empty = (
@@ -77,8 +77,7 @@ class Compare(ListView):
         """A model's best films, and the stars that it predicts for them."""
         if not (model := self.session.tuning.loaded(name)):
             return {}
-        length = LONG if self.app.size.height > LONG + SHORT else SHORT
-        rows = list(self.recommender.page("picks", length, model))
+        rows = list(self.recommender.page("picks", LENGTH, model))
         stars = self.session.taste(model=model).stars_of(np.array(rows, np.intp))
         return dict(zip(rows, stars.tolist(), strict=True))
 

@@ -41,9 +41,9 @@ def _note(card: Card) -> Line:
     return [quiet(note + " " * bool(note)), Span(", ".join(viewing.tags), "accent")]
 
 
-_FILM = Column("", 6, _day), replace(TITLE, sort=None), replace(YEAR, sort=None, needs=44)
-_VERDICT = Column("Yours", 9, _stars, needs=32), Column("Note", 0, _note, needs=60)
-_DIRECTOR = replace(DIRECTOR, sort=None, needs=120)
+_FILM = Column("", 6, _day), replace(TITLE, sort=None), replace(YEAR, sort=None, drop=3)
+_DIRECTOR = replace(DIRECTOR, sort=None)
+_STARS, _NOTE = Column("Yours", 9, _stars, drop=1), Column("Note", 0, _note, drop=2)
 
 
 class ViewingList(RowList):
@@ -152,7 +152,8 @@ class DiaryView(View):
                 "your own Letterboxd feed."
             )
         director = [_DIRECTOR] * (len(session.catalog.people) > 0)
-        self.list.columns = (*_FILM, *director, *_VERDICT)
+        note = [_NOTE] * any(viewing.note or viewing.tags for _, viewing in logged)
+        self.list.columns = (*_FILM, *director, _STARS, *note)
         self.list.show(logged if self.list.is_newest_first else logged[::-1])
 
     def sort(self, by: str | None = None, reverse: bool = False) -> None:

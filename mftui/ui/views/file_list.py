@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from mftui.film import Film
 from mftui.session.cards import Item
+from mftui.session.listing import Listing
 from mftui.text import count
 from mftui.ui.views.base import RATING, ListView
 from mftui.ui.widgets.spans import Line, Span, quiet
@@ -38,12 +39,8 @@ class FileList(ListView):
     def films(self) -> list[Item]:
         if not isinstance(file := self.subject, FilmsOfFile):
             return []
-        recommender = self.recommender
-        unseen = recommender.unseen()
-        return [
-            *sorted(recommender.ranked(file.rows), key=lambda row: not unseen[row]),
-            *file.missing,
-        ]
+        items: list[Item] = [*file.rows, *file.missing]
+        return Listing(self.session).by_match(items, self.recommender.ranked(file.rows))
 
     def empty(self) -> str:
         return "That file names no films."

@@ -11,11 +11,12 @@ from mftui.search.query import Query
 from mftui.search.selection import Selection
 from mftui.session.cards import Card, Item
 from mftui.session.notices import SMALLEST_CATALOG
+from mftui.session.session import Session
 from mftui.session.steering import Steering
 from mftui.text import count
 from mftui.ui.views.base import ListView
 from mftui.ui.widgets import glyphs
-from mftui.ui.widgets.columns import PREDICTED, Column, about, guess, verdict
+from mftui.ui.widgets.columns import PREDICTED, Column, about, predictions, verdict
 from mftui.ui.widgets.spans import Line, Span, joined, quiet
 
 LENGTH = 200
@@ -30,15 +31,23 @@ ABOUT = {
 }
 
 
-def match_column(matches: Callable[[], Mapping[int, float]]) -> Column:
-    """Make the Match column. A rated, seen or hidden film shows that instead of a bar."""
+def match_column(matches: Callable[[], Mapping[int, float]], shows_verdicts: bool = True) -> Column:
+    """Make the Match column. A rated, seen or hidden film has its verdict there, or nothing."""
 
     def cell(card: Card) -> Line:
+        if card.mine is not None or set(card.marks) - {"listed"}:
+            return verdict(card) if shows_verdicts else []
         match = 0 if card.row is None else matches().get(card.row, 0)
-        bar = [Span(glyphs.bar(match, BAR), "accent")]
-        return bar if card.marks == ["listed"] and card.mine is None else verdict(card) or bar
+        # The poorest match still gets half a cell, since a blank would look like a missing value.
+        return [Span(glyphs.bar(match and max(match, 0.5 / BAR), BAR), "accent")]
 
-    return Column("Match", BAR, cell, "match", needs=52)
+    return Column("Match", BAR, cell, "match", drop=3)
+
+
+def steering_labels(session: Session) -> list[str]:
+    """Describe the guests and the dials that affect the match."""
+    guests = ", ".join(guest.name for guest in session.guests)
+    return [*[f"Movie night with {guests}"] * bool(guests), *session.steering.dials()]
 
 
 class Movements:
@@ -110,10 +119,7 @@ class ForYou(ListView):
 
     def _remark(self) -> Line:
         session = self.session
-        asked = session.steering.dials()
-        if session.guests:
-            asked.insert(0, "Movie night with " + ", ".join(g.name for g in session.guests))
-        if asked:
+        if asked := steering_labels(session):
             return [Span("  "), *joined([Span(phrase, "accent")] for phrase in asked)]
         if not session.model:
             return [quiet("  The most rated, until the first model is ready")]
@@ -152,14 +158,12 @@ class ForYou(ListView):
         return [Span(self.key("steer"), "accent", click), Span(" steer", "quiet", click)]
 
     def columns(self) -> Sequence[Column]:
-        party = self.session.party
-        each = [guess(profile.name, person) for person, profile in enumerate(party)]
         return (
             Column("#", 3, self._place, right=True),
-            Column("", 3, lambda card: self._places.movement(card.item), needs=40),
+            Column("", 3, lambda card: self._places.movement(card.item), drop=2),
             *about(self.session),
             match_column(lambda: self._match),
-            *(each[:5] if len(party) > 1 else [PREDICTED]),
+            *predictions(self.session, PREDICTED),
         )
 
     def items(self, selection: Selection) -> list[Item]:

@@ -11,14 +11,23 @@ from mftui.session.diary import film_list, film_lists, move_in_list
 from mftui.session.listing import Listing, item_of
 from mftui.text import count, plain
 from mftui.ui.views.base import RATING, Subject, View
-from mftui.ui.views.for_you import match_column
+from mftui.ui.views.for_you import match_column, steering_labels
 from mftui.ui.views.yours import Yours
 from mftui.ui.widgets import glyphs
-from mftui.ui.widgets.columns import LISTED_ON, PREDICTED, Column, about, guess, regard
+from mftui.ui.widgets.columns import (
+    DIRECTOR,
+    LISTED_ON,
+    MINE,
+    PREDICTED,
+    Column,
+    about,
+    guess,
+    predictions,
+    rating_and_votes,
+)
 from mftui.ui.widgets.row_list import RowList
 from mftui.ui.widgets.spans import Line, Span, apart, fit, joined, quiet, width_of
 
-MOST_PEOPLE = 5  # the most people who get a column on a movie night
 _MOVES = {"move_up": -1, "move_down": 1}
 
 
@@ -30,19 +39,16 @@ class Matched(Yours):
     def set_up(self) -> None:
         super().set_up()
         self._matches: dict[int, float] = {}
-        self._asked: list[str] = []  # `asked` as of the last update
-
-    def asked(self) -> list[str]:
-        """Labels for the guests and the dials that affect the match."""
-        guests = ", ".join(guest.name for guest in self.session.guests)
-        return [*[f"Movie night with {guests}"] * bool(guests), *self.session.steering.dials()]
+        self._asked: list[str] = []  # the steering's labels as of the last update
 
     def enter(self) -> None:
-        self._asked = self.asked()
+        self._asked = steering_labels(self.session)
 
     def update(self) -> None:
-        if self.asked() != self._asked:  # Sort by match, where a new dial or guest shows.
-            self._asked, self.list.order = self.asked(), ("match", True)
+        if (
+            steering_labels(self.session) != self._asked
+        ):  # Sort by match, where a new dial or guest shows.
+            self._asked, self.list.order = steering_labels(self.session), ("match", True)
         super().update()
 
     def description(self) -> str:
@@ -50,7 +56,7 @@ class Matched(Yours):
         return ""
 
     def draw_bar(self, width: int) -> list[Line]:
-        lead, asked = self.lead(), self.asked()
+        lead, asked = self.lead(), steering_labels(self.session)
         short = ["Movie night" if self.session.guests else "Steered"]
         notes = [joined([Span(each, "accent")] for each in words) for words in (asked, short)]
         fitting = (n for n in (notes if asked else [self.note()]) if width_of(lead + n) + 1 < width)
@@ -67,20 +73,14 @@ class Matched(Yours):
         items = Listing(session).by_match(self.items(selection), self._matches)
         return items if descending else items[::-1]
 
-    def match_columns(self, alone: Column) -> list[Column]:
-        """The match column, then `alone` or, on a movie night, a column for each person."""
-        party = self.session.party[:MOST_PEOPLE]
-        each = [guess(profile.name, person) for person, profile in enumerate(party)]
-        return [match_column(lambda: self._matches), *(each if len(party) > 1 else [alone])]
-
 
 class Watchlist(Matched):
     orders = ("match", "listed_on")
 
     def columns(self) -> Sequence[Column]:
-        rating = replace(regard(self.session.catalog.has_facts)[0], needs=84)
-        added = replace(LISTED_ON, needs=LISTED_ON.needs + 8 * len(self.session.guests))
-        return *about(self.session), *self.match_columns(PREDICTED), added, rating
+        session, match = self.session, match_column(lambda: self._matches)
+        rating = replace(rating_and_votes(session)[0], drop=DIRECTOR.drop)
+        return *about(session), match, *predictions(session, PREDICTED), LISTED_ON, rating
 
     def ordered(self, selection: Selection) -> list[Item]:
         return Listing(self.session).shared_first(super().ordered(selection))
@@ -125,8 +125,12 @@ class NamedList(Matched):
         places = {item: str(place) for place, item in enumerate(self.films(), 1)}
         width = max(2, len(str(len(places))) + 1)
         place = Column("#", width, lambda card: [quiet(places.get(card.item, ""))], "", right=True)
-        rating = regard(self.session.catalog.has_facts)[0]
-        return place, *about(self.session), *self.match_columns(guess("For you")), rating
+        session, match = self.session, match_column(lambda: self._matches, shows_verdicts=False)
+        columns, rating = [place, *about(session), MINE], rating_and_votes(session)[0]
+        # A list of films that have all been seen has no use for a match or a prediction.
+        if self.recommender.unseen()[list(self._matches)].any():
+            columns += [match, *predictions(session, guess("For you"))]
+        return *columns, rating
 
     def command(self, name: str) -> bool:
         if name not in _MOVES or (item := self.item) is None:

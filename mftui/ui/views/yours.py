@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mftui.session.cards import Item
 from mftui.session.listing import Listing
 from mftui.ui.views.base import RATING, ListView
-from mftui.ui.widgets.columns import MINE, RATED_ON, Column, about, guess, regard
+from mftui.ui.widgets.columns import MINE, RATED_ON, Column, about, guess, rating_and_votes
 from mftui.ui.widgets.spans import Line
 
 _EMPTY = {
@@ -49,7 +49,7 @@ class Yours(ListView):
 
     def columns(self) -> Sequence[Column]:
         first_order = RATED_ON if self.orders[0] == "rated_on" else guess("For you")
-        return *about(self.session), MINE, first_order, regard(self.session.catalog.has_facts)[0]
+        return *about(self.session), MINE, first_order, rating_and_votes(self.session)[0]
 
     def films(self) -> list[Item]:
         return Listing(self.session).own(self.page)

@@ -10,6 +10,7 @@ from mftui.session.session import Session
 from mftui.ui.widgets import glyphs
 from mftui.ui.widgets.spans import Line, Span, quiet
 
+MOST_PEOPLE = 5  # the most people who get a column on a movie night
 # A surname with its particles. A short or hyphenated last word is left alone, since it may be
 # part of a given name, as in Bong Joon Ho and Park Chan-wook.
 _SURNAME = re.compile(
@@ -24,7 +25,7 @@ class Column:
     cell: Callable[[Card], Line]
     sort: str | None = None  # the order that a click on its header sets
     right: bool = False
-    needs: int = 0  # the least width of a list that shows it
+    drop: int = 0  # A list that lacks room drops the column with the highest number first.
     shorter: Callable[[Card], Iterable[str]] = lambda card: ()  # shorter texts to try, in order
 
 
@@ -51,13 +52,15 @@ def _predicted(card: Card) -> Line:
     return [Span(f"{glyphs.stars(round(stars, 1)):<5}", "star"), Span(f" {stars:.1f}")]
 
 
-def _figure(label: str, width: int, sort: str, needs: int, of: Callable[[Card], object]) -> Column:
+def _figure(label: str, width: int, sort: str, drop: int, of: Callable[[Card], object]) -> Column:
     """A right-aligned column of numbers or days, blank where the card has none."""
-    return Column(label, width, lambda card: [quiet(str(of(card) or ""))], sort, True, needs)
+    return Column(label, width, lambda card: [quiet(str(of(card) or ""))], sort, True, drop)
 
 
 def _less_about(card: Card) -> Iterator[str]:
-    return (", ".join(card.about[:n]) for n in range(len(card.about) - 1, 0, -1))
+    """Yield fewer of the tags, and then any single tag or genre, so that no word is cut."""
+    yield from (", ".join(card.about[:n]) for n in range(len(card.about) - 1, 0, -1))
+    yield from (*card.about, *card.genres)
 
 
 def _shorter_names(card: Card) -> Iterator[str]:
@@ -77,32 +80,32 @@ def guess(label: str, person: int = 0) -> Column:
 
     width = min(10, max(4, len(label) + 1))
     return Column(
-        label, width, cell, f"predicted {person}" if person else "predicted", right=True, needs=44
+        label, width, cell, f"predicted {person}" if person else "predicted", right=True, drop=2
     )
 
 
 TITLE = Column("Title", 0, _title, "title")
-YEAR = _figure("Year", 5, "year", 36, lambda card: card.year)
+YEAR = _figure("Year", 5, "year", 1, lambda card: card.year)
 ABOUT = Column(
-    "About", 0, lambda card: [quiet(", ".join(card.about))], "about", needs=98, shorter=_less_about
+    "About", 0, lambda card: [quiet(", ".join(card.about))], "about", drop=9, shorter=_less_about
 )
 DIRECTOR = Column(
     "Director",
     0,
     lambda card: [quiet(", ".join(card.directors))],
     "director",
-    needs=88,
+    drop=8,
     shorter=_shorter_names,
 )
-RUNTIME = _figure("Min", 4, "runtime", 74, lambda card: card.runtime)
+RUNTIME = _figure("Min", 4, "runtime", 7, lambda card: card.runtime)
 MINE = Column("Yours", 8, verdict, "mine")
 PREDICTED = Column("For you", 9, _predicted, "predicted")
-RATED_ON = _figure("Rated", 10, "rated_on", 60, lambda card: card.entry and card.entry.rated_on)
-LISTED_ON = _figure("Added", 10, "listed_on", 60, lambda card: card.entry and card.entry.listed_on)
-MEAN = _figure("Crowd", 6, "mean", 56, lambda card: card.mean and f"{card.mean:.1f}")
-COUNT = _figure("Ratings", 8, "count", 68, lambda card: card.row is not None and f"{card.count:,}")
-IMDB = _figure("IMDb", 5, "imdb_rating", 56, lambda card: card.imdb_rating)
-VOTES = _figure("Votes", 6, "votes", 68, lambda card: glyphs.brief(card.votes))
+RATED_ON = _figure("Rated", 10, "rated_on", 5, lambda card: card.entry and card.entry.rated_on)
+LISTED_ON = _figure("Added", 10, "listed_on", 5, lambda card: card.entry and card.entry.listed_on)
+MEAN = _figure("Crowd", 6, "mean", 4, lambda card: card.mean and f"{card.mean:.1f}")
+COUNT = _figure("Ratings", 8, "count", 6, lambda card: card.row is not None and f"{card.count:,}")
+IMDB = _figure("IMDb", 5, "imdb_rating", 4, lambda card: card.imdb_rating)
+VOTES = _figure("Votes", 6, "votes", 6, lambda card: glyphs.brief(card.votes))
 
 
 def about(session: Session) -> list[Column]:
@@ -111,6 +114,12 @@ def about(session: Session) -> list[Column]:
     return [TITLE, YEAR, *[DIRECTOR] * has_directors, *[RUNTIME] * has_runtimes, ABOUT]
 
 
-def regard(has_facts: bool) -> tuple[Column, Column]:
+def rating_and_votes(session: Session) -> tuple[Column, Column]:
     """Columns for others' mean rating and its count: IMDb's with the facts, else the crowd's."""
-    return (IMDB, VOTES) if has_facts else (MEAN, COUNT)
+    return (IMDB, VOTES) if session.catalog.has_facts else (MEAN, COUNT)
+
+
+def predictions(session: Session, alone: Column) -> list[Column]:
+    """A column of predicted stars for each person on a movie night, or else just `alone`."""
+    each = [guess(profile.name, at) for at, profile in enumerate(session.party[:MOST_PEOPLE])]
+    return each if session.guests else [alone]

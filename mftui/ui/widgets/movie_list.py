@@ -9,6 +9,8 @@ from mftui.ui.widgets.row_list import MARGINS, RowList
 from mftui.ui.widgets.spans import Line, Span, fit, joined, quiet, width_of
 
 GAP = 2
+TITLE_WIDTH = 26  # Other columns are dropped to leave the title this many cells.
+LEAST_TEXT = 8  # No text is cut to fewer cells than this.
 ASCENDING = ("title", "runtime", "director", "about")  # Other orders have the highest first.
 
 
@@ -124,20 +126,24 @@ def card_line(columns: tuple[Column, ...], width: int, card: Card) -> Line:
     )
 
 
-@lru_cache(4)
+@lru_cache(16)
 def _layout(columns: tuple[Column, ...], width: int) -> list[tuple[Column, int]]:
-    shown = [column for column in columns if width >= column.needs]
-    spare = max(8, width - sum(column.width + GAP for column in shown) + GAP)
+    """Give each column its width, dropping columns until the title has room."""
+    spare = width - sum(column.width + GAP for column in columns) + GAP
     # The title is the first column that stretches, and takes the largest share.
-    others = sum(not column.width for column in shown) - 1
+    others = sum(not column.width for column in columns) - 1
     each = spare * 2 // 5 if others == 1 else spare // 4
-    shares = iter([spare - each * others, *[each] * others])
-    return [(column, column.width or next(shares)) for column in shown]
+    title, last = spare - each * others, max(columns, key=lambda column: column.drop)
+    if title < TITLE_WIDTH and last.drop:
+        return _layout(tuple(column for column in columns if column is not last), width)
+    shares = iter([max(LEAST_TEXT, title), *[each] * others])
+    return [(column, column.width or next(shares)) for column in columns]
 
 
 def _cell(column: Column, card: Card, width: int) -> Line:
     if width_of(line := column.cell(card)) > width:
         line = next(([quiet(text)] for text in column.shorter(card) if len(text) <= width), line)
-        if 0 < (rest := width_of(line[1:])) <= width // 2:  # Cut a title, not the note after it.
+        # Cut a title, not the note after it.
+        if 0 < (rest := width_of(line[1:])) <= width - LEAST_TEXT:
             line = [*fit(line[:1], width - rest), *line[1:]]
     return fit(line, width, column.right)
