@@ -46,6 +46,7 @@ class Frame(Screen[None]):
     def __init__(self, background: Workers, keymap: Keymap) -> None:
         super().__init__()
         self.background, self.keymap = background, keymap
+        self._has_had_key = False
         # Set the size classes now. Textual would set them after a first, wasted layout.
         width, height = background.app.size
         self.add_class(
@@ -92,6 +93,7 @@ class Frame(Screen[None]):
         event.refresh_styles = False  # Mounting has just applied them, and doing so is slow.
 
     async def on_key(self, event: events.Key) -> None:
+        self._has_had_key = True
         if isinstance(self.focused, Input) and event.key not in _WHILE_TYPING:
             if event.key in ("tab", "shift+tab"):
                 event.stop()
@@ -146,6 +148,8 @@ class Frame(Screen[None]):
 
     def arrived(self) -> None:
         """Show a change from the background. The cursor keeps its film, as a key may be coming."""
+        if not (self._has_had_key or self.view.body.cursor):
+            self.view.rewind()  # Until the first key, the list stays at its top instead.
         (before, profile), now, item = self._shown, self.session, self.view.item
         self.changed()
         is_same = (before.crowd.source, profile.name) == (now.crowd.source, now.profile.name)

@@ -1,4 +1,4 @@
-"""Importing."""
+"""The dialogs that import a file."""
 
 from functools import partial
 from pathlib import Path
@@ -26,12 +26,12 @@ _SOURCES = (
 
 
 async def run_import(frame: Frame) -> None:
-    """The person reads what an import would do before it does it."""
+    """Show what importing a file would do, and import it if the person agrees."""
     session = frame.session
     if not (picked := await frame.ask(Picker("Import ratings", _SOURCES))):
         return None
     path, answers = picked[0], dict[str, Answers]()
-    # On a profile of its own, so that the screen's never changes under it.
+    # The import's thread gets its own Profile, so that it never changes the one being drawn.
     profile = await wait_for(
         frame.app, f"Reading {path.name}", lambda _: session.open_profile(session.profile.name)
     )
@@ -65,6 +65,8 @@ async def run_import(frame: Frame) -> None:
         frame.say(done.summary() + offer)
         await frame.action_show("ratings")
         frame.view.wanted = Query()
+        for view in frame.pages.views.values():
+            view.forget()  # Every list starts again from its top, with no arrows.
         frame.start_list_over()
         if key == _WITH_FACTS:
             await facts.get(frame)
@@ -76,7 +78,7 @@ def _lacks_facts(report: ImportReport) -> bool:
 
 
 class _Report(Dialog[str]):
-    """What an import would do. Gives the key that was pressed."""
+    """Shows what an import would do, and returns the key that was pressed."""
 
     def __init__(self, path: Path, report: ImportReport) -> None:
         summary, details = report.counts(), report.details()

@@ -248,6 +248,8 @@ class ListView(View):
 
     def leave(self) -> None:
         self.list.pinned = None
+        if not self.list.cursor:  # Stay on the first row, wherever its film goes meanwhile.
+            self.rewind()
 
     def rewind(self) -> None:
         self.list.rewind()

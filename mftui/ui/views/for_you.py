@@ -91,8 +91,8 @@ class ForYou(ListView):
         self.kind: Literal["picks", "finds", "new"] = PAGES.get(self.page, "picks")
         self._match: dict[int, float] = {}
         self._guessed: set[int] = set()  # the films that have the query's tag only by a guess
-        self._places, self._asked = Movements(), Query()
-        self._same_film = self._rough = False
+        self._places, self._same_film = Movements(), False
+        self._ranked_under: object = None
 
     @property
     def wanted(self) -> Query:
@@ -172,10 +172,9 @@ class ForYou(ListView):
         self._match = {row: match for row, match in self._match.items() if row == held} | ranking
         sure = selection.sure
         self._guessed = {row for row in ranking if not sure[row]}
-        was_rough, self._rough = self._rough, self.session.serving is None
-        asked, self._asked = self._asked, self.wanted
-        if (was_rough and not self._rough) or asked != self.wanted:
-            self._places = Movements()  # Reset the arrows: no rating caused these moves.
+        conditions = self.session.serving is None, self.wanted, steering_labels(self.session)
+        if conditions != self._ranked_under:  # Reset the arrows: no rating caused these moves.
+            self._places, self._ranked_under = Movements(), conditions
         done = {item for item in self._places.now if self.session.entry(item)}
         done |= set() if self.list.pinned is None else {self.list.pinned}
         self._places.record(list(ranking), done, self._same_film)

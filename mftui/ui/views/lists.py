@@ -45,10 +45,9 @@ class Matched(Yours):
         self._asked = steering_labels(self.session)
 
     def update(self) -> None:
-        if (
-            steering_labels(self.session) != self._asked
-        ):  # Sort by match, where a new dial or guest shows.
-            self._asked, self.list.order = steering_labels(self.session), ("match", True)
+        # Sort by match after a dial or a guest has changed, since that order shows the change.
+        if (asked := steering_labels(self.session)) != self._asked:
+            self._asked, self.list.order = asked, ("match", True)
         super().update()
 
     def description(self) -> str:
