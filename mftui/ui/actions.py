@@ -155,7 +155,8 @@ class Actions(DOMNode):
         is_marked = bool(card.entry and getattr(card.entry, mark))
         did = profile.mark(self.session.film(item), mark, not is_marked, card.row)
         self.view.hold()
-        self.say([Span("Saved", "good"), Span(f"  {did}"), self._undo_hint()] if did else [])
+        if did:
+            self.frame.status.say_saved([Span(f" {did}")])
         self.update()
 
     def action_undo(self) -> None:
@@ -176,11 +177,8 @@ class Actions(DOMNode):
             self.say(f"{film} has {has}")
             return False
         given = quiet("cleared") if stars is None else Span(glyphs.stars(stars), "star")
-        self.say([Span("Saved ", "good"), given, Span(f" {film}"), self._undo_hint()])
+        self.frame.status.say_saved([given, Span(f" {film}")])
         return True
-
-    def _undo_hint(self) -> Span:
-        return Span(f"  {self.keymap.label('undo')} undoes", "quiet", "screen.undo")
 
     def action_next_model(self) -> None:
         tuning, names = self.session.tuning, list(MODELS)

@@ -1,4 +1,4 @@
-"""The main screen: it lays out the tabs, the page, the pane and the status, and keeps them true."""
+"""The main screen: it lays out the tabs, the page, the pane and the status, and redraws them."""
 
 from contextlib import suppress
 from typing import TypeVar
@@ -169,6 +169,13 @@ class Frame(Screen[None]):
         if self.view.is_mounted:
             self.view.enter()
             self.update()
+
+    def show_saved(self, did: str | None) -> None:
+        """Redraw after a write to the journal, and say what it `did`, if anything."""
+        if did:
+            self.status.say_saved([Span(f" {did}")])
+        self.read_journal()  # New facts may have replaced the session that a dialog wrote to.
+        self.update()
 
     def start_list_over(self) -> None:
         """Redraw the list from its top, after the person has changed its query or steering."""

@@ -27,6 +27,10 @@ class StatusLine(LineView):
         self.message = [Span(plain(message))] if isinstance(message, str) else message
         self.redraw()
 
+    def say_saved(self, what: Line) -> None:
+        undo = Span(f"  {keymap_of(self).label('undo')} undoes", "quiet", "screen.undo")
+        self.say([Span("Saved ", "good"), *what, undo])
+
     def warn(self, message: str) -> None:
         self.say([Span("! " + plain(message), "bad")])
 
@@ -55,6 +59,6 @@ class StatusLine(LineView):
         catalog = self._background.session.catalog
         lacks_facts = catalog.last_year and not (catalog.has_facts or len(catalog.people))
         if self._view().wanted.words and lacks_facts:
-            key = keymap_of(self).label("facts")
-            return f"No people, and no film after {catalog.last_year}: {key} gets them."
+            key, year = keymap_of(self).label("facts"), catalog.last_year
+            return f"Films after {year}, directors and actors are missing: {key} gets them."
         return ""

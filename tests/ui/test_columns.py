@@ -1,7 +1,7 @@
 import pytest
 
 from mftui.session.cards import Card
-from mftui.ui.widgets.columns import DIRECTOR, TITLE
+from mftui.ui.widgets.columns import ABOUT, DIRECTOR, RUNTIME, TITLE
 from mftui.ui.widgets.movie_list import card_line
 
 
@@ -21,8 +21,16 @@ def test_a_name_is_shortened_only_to_its_whole_surname(name, shorter):
     assert list(DIRECTOR.shorter(Card(0, "A film", directors=[name]))) == [name, *shorter]
 
 
-def test_a_long_title_is_cut_before_its_note():
-    card = Card(0, "My Cousin's Wedding Video", note="unmatched")
-    assert (
-        "".join(span.text for span in card_line((TITLE,), 24, card)) == "My Cousin's …  unmatched"
-    )
+@pytest.mark.parametrize(
+    ("columns", "width", "words"),
+    [
+        ((TITLE,), 20, "My Cousi… unmatched"),
+        ((TITLE, RUNTIME), 31, "My Cousin's Wedding… unmatched"),
+        ((TITLE, RUNTIME), 32, "My Cousin's We… unmatched 95"),
+        ((TITLE, ABOUT), 46, "My Cousin's Wed… unmatched robots"),
+    ],
+)
+def test_a_narrow_line_cuts_the_title_or_drops_a_column_but_cuts_no_word(columns, width, words):
+    about = ["artificial intelligence", "robots"]
+    card = Card(0, "My Cousin's Wedding Video", note="unmatched", about=about, runtime=95)
+    assert "".join(span.text for span in card_line(columns, width, card)).split() == words.split()

@@ -101,6 +101,7 @@ async def test_a_list_is_made_ordered_renamed_and_deleted(launch, session):
     async with launch() as person:
         await person.type("/fargo\nKBest\n/heat\nK\n/alien\nK\ny]]]]\n")
         assert person.titles == ["Fargo", "Heat", "Alien"]
+        assert re.search("Yours +Match", person.text)
         await person.type("}}")
         assert listed(session) == {"Best": ["Heat", "Alien", "Fargo"]}
         assert "Fargo" in person.cursor_line
@@ -108,7 +109,9 @@ async def test_a_list_is_made_ordered_renamed_and_deleted(launch, session):
         assert person.titles == ["Heat", "Fargo"]
         await person.type("XNMine\n")
         assert listed(session) == {"Mine": ["Alien", "Fargo"]}
-        await person.press("escape", "escape", "X", "y")
+        await person.press("escape", "g", "4", "j", "5")
+        assert "★★★★★" in person.cursor_line and "Match" not in person.text
+        await person.press("escape", "X", "y")
         assert listed(session) == {} and "No lists yet" in person.text
         await person.type("u")
         assert "Mine" in person.cursor_line
@@ -127,6 +130,8 @@ async def test_the_watchlist_sorts_by_every_column_and_leads_with_what_all_liste
             sorted_by.append(re.search(r"[▾▴]\w+( you)?|\w+( you)?[▾▴]", person.lines[3])[0])
             await person.type("s")
         assert [label.strip("▾▴") for label in sorted_by] == labels
+        await person.press("d", "right", "right", "escape")
+        assert all(re.search("[━╸]", line) for line in person.lines[4:8])
         await person.press("n", "enter", "escape")
         assert re.search("Waterworld +both listed", person.cursor_line)
         assert "Movie night with ana" in person.text

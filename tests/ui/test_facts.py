@@ -122,7 +122,7 @@ async def test_a_film_of_ones_own_becomes_the_catalogs_under_the_cursor(launch, 
 async def test_a_search_without_the_facts_says_what_they_would_add(launch):
     async with launch() as person:
         await person.type("/wood")
-        assert person.titles and "No people, and no film after 2010: U gets them" in person.text
+        assert person.titles and "after 2010, directors and actors are missing" in person.text
 
 
 async def test_the_old_crowd_serves_until_the_new_is_fitted(launch, crowd_site, monkeypatch):  # noqa: F811

@@ -121,7 +121,8 @@ async def test_the_detail_pane_explains_and_leads_to_similar_films(launch, size)
             assert part in person.text
         stars = float(re.search(r"For you +[★½]+ (\d\.\d)", person.text)[1])
         figures = re.findall(r"[ +−]\d\.\d\d ", person.text)
-        assert sum(float(f.replace("−", "-")) for f in figures) == pytest.approx(stars, abs=0.08)
+        total = sum(float(figure.replace("−", "-")) for figure in figures)
+        assert total == pytest.approx(stars, abs=0.08) or re.search(r"most people.* …", person.text)
         like = re.search(r" 6 (\S+ ?\S*)", person.text)[1].split()[0]
         await person.press("6")
         assert like in person.cursor_line and "More like" in person.text
@@ -225,11 +226,23 @@ async def test_the_three_pages_turn_and_share_a_query(launch):
         assert "[New]" in person.text and years and min(years) >= session.catalog.last_year - 2
 
 
-async def test_a_rating_by_another_process_appears(launch, small_set):
+async def test_another_process_rates_and_an_untouched_list_stays_at_its_top(launch, small_set):
     async with launch() as person:
+        view = person.app.main.view
+        first = view.item
         with open_session(None, str(small_set)) as other:
-            other.profile.rate(other.catalog.film(0), 3, 0)
+            other.profile.rate(other.catalog.film(first), 1, first)
         await person.see("1 rated")
+        assert view.item != first and person.cursor_line.split()[1] == "1"
+
+
+async def test_the_pane_leaves_room_for_the_list_and_names_each_part(launch):
+    async with launch(size=(150, 42)) as person:
+        await person.type("/toy story\n5/aladdin\n5/pulp\n1f")
+        assert person.cursor_line.split()[1] == "1"
+        await person.pilot.resize_terminal(80, 24)
+        await person.see("from most people")
+        assert person.app.main.detail.size.height == 8 and "the rest" not in person.text
 
 
 async def test_the_palette_runs_a_command(launch):

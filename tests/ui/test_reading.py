@@ -72,7 +72,7 @@ async def test_an_encoding_is_chosen_by_how_it_reads(launch, pick):
 async def test_giving_up_changes_nothing(launch, pick, saved):
     async with launch() as person:
         await pick(person, "i", FINNISH)
-        await person.see("What comes of it")
+        await person.see("How the rows are read")
         await person.press("escape")
         await person.see(lambda: "mine.csv" not in person.text)
     assert saved() == {}
@@ -83,7 +83,7 @@ async def test_a_file_that_raised_no_question_can_be_read_otherwise(launch, pick
         await pick(person, "i", "Title,Rating\nFargo,4\nAliens,2\n")
         await person.see("2 rows: 2 matched")
         await person.press("c")
-        await person.see("What comes of it")
+        await person.see("How the rows are read")
         await person.type("10\n")
         await person.press("enter")
         await person.see("ratings out of 10")

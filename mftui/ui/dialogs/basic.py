@@ -45,8 +45,12 @@ class Dialog(ModalScreen[T | None], Generic[T]):
             box.border_title = Content(plain(self._title))
             if self.text:
                 yield self.words
-            yield from (part for part in (self.box, self.body) if part is not None)
+            yield from self.parts()
             yield self.remark
+
+    def parts(self) -> ComposeResult:
+        """Yield the widgets between the dialog's text and its hints."""
+        yield from (part for part in (self.box, self.body) if part is not None)
 
     def press(self, key: str) -> None:
         raise NotImplementedError

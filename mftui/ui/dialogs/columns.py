@@ -1,4 +1,4 @@
-"""How to read a table: its first rows, what each column is taken for, and what comes of it."""
+"""The dialog that asks how to read a table. It shows the first rows, and how they are read."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -7,8 +7,7 @@ from functools import partial
 from rich.cells import cell_len
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
-from textual.content import Content
+from textual.containers import Horizontal
 
 from mftui.errors import Ambiguous, MftuiError
 from mftui.tables.answers import Answers
@@ -25,7 +24,7 @@ from mftui.ui.widgets.spans import Line, Span, fit, heading, joined, quiet, widt
 NONE = "(none)"
 _WIDEST_CELL = 24
 _MOST_COLUMNS = 60
-# The role that each option is about. Other options come first.
+# In the form, each of these options follows the first of its roles. Other options come first.
 _STANDS_AFTER = {"scale": ("rating", "user", "title"), "holds": ("rating",), "dates": ("date",)}
 _LABELS = {
     "original_title": "Other title",
@@ -44,7 +43,7 @@ _SCALE_HELP = "The top rating, such as 20, or both ends, such as 0..10 or -1..1.
 
 
 class ColumnsDialog(Dialog[tuple[str, Answers]]):
-    """Gives the key that was pressed, and answers that leave nothing shown in doubt."""
+    """Returns the key that was pressed, and answers that settle every question on show."""
 
     body: Form
 
@@ -63,7 +62,7 @@ class ColumnsDialog(Dialog[tuple[str, Answers]]):
         self._preview, self.said, self._flaw = preview, said, ""
         self.shown = preview(said)
         options = [each.option for each in self.shown.reading.doubts]
-        if doubt and doubt.option not in options:  # It showed only further down the file.
+        if doubt and doubt.option not in options:  # It arose below the previewed rows.
             self.said = said.setting(doubt.option, next(iter(doubt.choices)))
         self._show()
         self.sample = LineView(self._draw_sample, classes="sample")
@@ -72,15 +71,9 @@ class ColumnsDialog(Dialog[tuple[str, Answers]]):
         asked = doubt.candidates if isinstance(doubt, UnclearColumns) else [doubt and doubt.option]
         self.body.cursor = next((at for at, name in enumerate(self._names) if name in asked), 0)
 
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as box:
-            box.border_title = Content(plain(self._title))
-            yield self.words
-            yield self.sample
-            with Horizontal():
-                yield self.body
-                yield self.results
-            yield self.remark
+    def parts(self) -> ComposeResult:
+        yield self.sample
+        yield Horizontal(self.body, self.results)
 
     def press(self, key: str) -> None:
         if self._flaw and key == "enter":
@@ -109,10 +102,8 @@ class ColumnsDialog(Dialog[tuple[str, Answers]]):
             hints += [Span("0-9", "accent"), quiet(" any scale  ")]
         return [*above, [*hints, *keys]]
 
-    # What has been said
-
     def _without_clashes(self) -> Answers:
-        """Of two roles for one column, the later has it, but only until it moves on."""
+        """Return the answers with each column in one role only: the one that was set last."""
         holders = {name: role for role, name in self.said.columns.items()}
         columns = {r: name if holders[name] == r else "" for r, name in self.said.columns.items()}
         return replace(self.said, columns=columns)
@@ -123,7 +114,7 @@ class ColumnsDialog(Dialog[tuple[str, Answers]]):
         except MftuiError as error:
             self._flaw = str(error)
             return
-        # A guess that has been shown stays as it is while other things are changed.
+        # Store each guess as an answer, so that changing another field does not change it.
         for doubt in self.shown.reading.doubts:
             if isinstance(doubt, UnclearColumns):
                 guesses = {role: doubt.guess.get(role, "") for role in doubt.candidates}
@@ -151,15 +142,13 @@ class ColumnsDialog(Dialog[tuple[str, Answers]]):
     def _type_scale(self, text: str) -> None:
         self._change(self.said.setting("scale", str(parse_scale(text))))
 
-    # Drawing
-
     def _columns(self) -> dict[str, str]:
         table = self.shown.reading.table
         return {name: table.label(name) for name in table.frame.columns[:_MOST_COLUMNS]}
 
     @property
     def _names(self) -> list[str]:
-        """Of the fields."""
+        """The names of the form's fields, in order."""
         reading = self.shown.reading
         names = list(reading.roles)
         for option in reading.choices:
@@ -217,7 +206,7 @@ class ColumnsDialog(Dialog[tuple[str, Answers]]):
         room = min(longest, max(width // 2, width - 2 - max(map(width_of, ends), default=0)))
         rows = zip(results, ends, strict=True)
         return [
-            heading("What comes of it"),
+            heading("How the rows are read"),
             *(fit([*fit([Span(row.film)], room), Span("  "), *end], width) for row, end in rows),
         ]
 
@@ -234,7 +223,7 @@ def _outcome(result: Result) -> Line:
 def _those_that_fit(
     blocks: Mapping[str, Sequence[Line]], first: Sequence[str], width: int
 ) -> list[str]:
-    """In the table's order. Those that are `first` are the last to be left out."""
+    """Return the columns that fit, in the table's order. Those in `first` get room first."""
     kept = set[str]()
     for name in dict.fromkeys([*first, *blocks]):
         needs = width_of(blocks[name][0]) + 1 if name in blocks else None

@@ -23,9 +23,6 @@ class Favourites(Finder[tuple[Session, int]]):
         self.box.placeholder = "Type a title"
         self._session, self._on_saved, self._named = session, on_saved, list[str]()
 
-    def on_mount(self) -> None:
-        self.query_one(".dialog").styles.width, self.body.styles.height = 72, SHOWN
-
     def on_input_changed(self) -> None:
         if self.box.value.isspace():  # Space skips this step, as it skips a question.
             self.action_press("escape")

@@ -44,7 +44,7 @@ def _draw(keymap: Keymap, width: int) -> list[Line]:
         if keys:
             line = [*fit([Span(keys, "accent")], 9), quiet(" "), Span(title)]
             groups.setdefault(command.group, [heading(command.group)]).append(line)
-    across = max(1, min(3, width // 35))
+    across = max(1, min(4, width // 35))
     columns: list[list[list[Line]]] = [[] for _ in range(across)]
     for block in groups.values():
         min(columns, key=lambda column: len(stacked(column))).append(block)

@@ -10,12 +10,10 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.content import Content
 from textual.widgets import Input, TextArea
 
 from mftui.errors import MftuiError
 from mftui.session.diary import DAY_EXAMPLES, typed_day, typed_tags
-from mftui.text import plain
 from mftui.ui.dialogs.basic import LONGEST_TEXT, Dialog
 from mftui.ui.keys import keymap_of
 from mftui.ui.widgets import glyphs
@@ -77,8 +75,8 @@ class ViewingDialog(Dialog[str]):
         self._save, self._is_warned, self.field = save, False, "Stars"
         day = "today" if draft.day == date.today() else str(draft.day or "")
         self.day = Input(day, "none", compact=True, max_length=LONGEST_TEXT)
-        self.tags = Input(", ".join(draft.tags), compact=True, select_on_focus=False)
-        self.note = Note(draft.note, compact=True, highlight_cursor_line=False)
+        self.tags = Input(", ".join(draft.tags), "none", compact=True, select_on_focus=False)
+        self.note = Note(draft.note, compact=True, highlight_cursor_line=False, placeholder="none")
         self._boxes: dict[str, Input | Note] = {
             "Day": self.day,
             "Tags": self.tags,
@@ -87,13 +85,8 @@ class ViewingDialog(Dialog[str]):
         self._labels = LineView(self._draw_labels, classes="labels")
         self._choices = LineView(self._draw_choices, classes="choices")
 
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as box:
-            box.border_title = Content(plain(self._title))
-            with Horizontal():
-                yield self._labels
-                yield Vertical(self.day, self._choices, self.tags, self.note)
-            yield self.remark
+    def parts(self) -> ComposeResult:
+        yield Horizontal(self._labels, Vertical(self.day, self._choices, self.tags, self.note))
 
     def explanation(self) -> str:
         if self.field == "Day" and self.day.value != "today":

@@ -27,14 +27,6 @@ def film_under_cursor(frame: Frame, purpose: str) -> tuple[Film, int | None]:
     return frame.session.film(item), item if isinstance(item, int) else None
 
 
-def say_saved(frame: Frame, did: str | None) -> None:
-    if did:
-        undo = Span(f"  {frame.keymap.label('undo')} undoes", "quiet", "screen.undo")
-        frame.say([Span("Saved", "good"), Span(f"  {did}"), undo])
-    frame.read_journal()  # New facts may have replaced the session that the dialog wrote to.
-    frame.update()
-
-
 async def log(frame: Frame) -> None:
     session, (film, row) = frame.session, film_under_cursor(frame, "log")
     entry = session.entry(film if row is None else row)
@@ -46,7 +38,7 @@ async def log(frame: Frame) -> None:
     draft = Draft(date.today(), stars, "", (), None, liked)
     if did := await frame.ask(ViewingDialog(f"Log {film}", draft, save)):
         frame.view.hold()
-    say_saved(frame, did)
+    frame.show_saved(did)
 
 
 async def change_viewing(frame: Frame) -> None:
@@ -61,12 +53,12 @@ async def change_viewing(frame: Frame) -> None:
 
     draft = Draft(old.day, old.stars, old.note, old.tags, old.rewatch, entry.liked)
     film, _ = film_under_cursor(frame, "change")
-    say_saved(frame, await frame.ask(ViewingDialog(str(film), draft, save)))
+    frame.show_saved(await frame.ask(ViewingDialog(str(film), draft, save)))
 
 
 async def remove_viewing(frame: Frame) -> None:
     if isinstance(view := frame.view, DiaryView) and view.list.current:
-        say_saved(frame, Diary(frame.session.profile).remove(*view.list.current))
+        frame.show_saved(Diary(frame.session.profile).remove(*view.list.current))
 
 
 async def follow(frame: Frame) -> None:

@@ -55,7 +55,7 @@ async def match(frame: Frame) -> None:
         )
         choices: list[tuple[Line, tuple[int | None]]] = []
         for card in Listing(session).cards(found):
-            known_by = ", ".join(card.directors) or count(card.count, "rating")
+            known_by = ", ".join(card.directors) or count(card.count, "rating") * bool(card.count)
             facts = f" ({card.year or 'no year'})  {known_by}"
             now = Span("  the match now" if card.row == entry.row else "", "good")
             line = [Span(card.title), quiet(facts), now, quiet(f"  {', '.join(card.genres)}")]

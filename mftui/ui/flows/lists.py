@@ -6,7 +6,7 @@ from mftui.journal.lists import FilmList, Lists
 from mftui.session.diary import film_list, film_lists
 from mftui.text import count, plain
 from mftui.ui.dialogs.basic import Confirm, Finder, Prompt
-from mftui.ui.flows.diary import film_under_cursor, say_saved
+from mftui.ui.flows.diary import film_under_cursor
 from mftui.ui.frame import Frame
 from mftui.ui.views.lists import ListsView
 from mftui.ui.widgets.spans import Line, Span, quiet
@@ -42,9 +42,9 @@ async def add_to_list(frame: Frame) -> None:
     if not (name := await frame.ask(finder)):
         return
     if entry and name in holding:
-        say_saved(frame, lists.remove(name, entry))
+        frame.show_saved(lists.remove(name, entry))
     else:
-        say_saved(frame, lists.add(name, film, row))
+        frame.show_saved(lists.add(name, film, row))
         session.profile.set_setting(LAST_USED, lists.get(name).key)
 
 
@@ -52,26 +52,26 @@ async def take_off_list(frame: Frame) -> None:
     item, found = frame.view.item, _list_in_view(frame)
     if found and item is not None and (entry := frame.session.entry(item)):
         frame.view.leave()  # Unpin the row, or a film just rated would stay under the cursor.
-        say_saved(frame, Lists(frame.session.profile).remove(found.name, entry))
+        frame.show_saved(Lists(frame.session.profile).remove(found.name, entry))
 
 
 async def new_list(frame: Frame) -> None:
     create = Lists(frame.session.profile).create
-    say_saved(frame, await frame.ask(Prompt("New list", "Its name:", create)))
+    frame.show_saved(await frame.ask(Prompt("New list", "Its name:", create)))
 
 
 async def rename_list(frame: Frame) -> None:
     if found := _list_in_view(frame):
         rename = partial(Lists(frame.session.profile).rename, found.name)
         text = f"A new name for '{found.name}':"
-        say_saved(frame, await frame.ask(Prompt("Rename", text, rename, found.name)))
+        frame.show_saved(await frame.ask(Prompt("Rename", text, rename, found.name)))
 
 
 async def delete_list(frame: Frame) -> None:
     if found := _list_in_view(frame):
         text = f"Delete '{found.name}', of {count(len(found.entries), 'film')}? Your ratings stay."
         if await frame.ask(Confirm("Delete", text, "delete")):
-            say_saved(frame, Lists(frame.session.profile).delete(found.name))
+            frame.show_saved(Lists(frame.session.profile).delete(found.name))
 
 
 def _list_in_view(frame: Frame) -> FilmList | None:

@@ -25,7 +25,7 @@ GEMS = {
 VARIETY = {"none": 0.0, "a little": 0.25, "some": 0.5, "much": 0.75, "most": 1.0}
 ANY = "any"
 WAYS = ANY, "include", "exclude"
-ACROSS, MOST_GENRES = 5, 30
+MOST_GENRES = 30
 _NAMES = "With commas between; -name leaves one out."
 _TYPED = (
     {
@@ -38,7 +38,7 @@ _TYPED = (
 
 
 async def steer(frame: Frame) -> None:
-    if not (frame.view.wanted or frame.view.takes_dials or frame.view.page == "watchlist"):
+    if not (frame.view.wanted or frame.view.takes_dials):
         await frame.action_show("for_you")
     view = frame.view
     genres, offered = frame.session.genres(MOST_GENRES), moods(frame.session)
@@ -69,18 +69,27 @@ async def steer(frame: Frame) -> None:
         wanted, unwanted = ([n for n in chosen if chosen[n] == way] for way in WAYS[1:])
         write(field, wanted, unwanted)
 
-    def switches(field: str, names: list[str], help: str) -> list[list[Field]]:
-        chosen = _chosen(view.wanted, field)
+    def switches(field: str, names: list[str], kind: str, across: int) -> list[list[Field]]:
+        chosen, help = _chosen(view.wanted, field), f"A film needs one + {kind}, and no − one."
         each = [
-            Field(name, chosen.get(name, ANY), help, partial(set_switch, field, name), WAYS)
+            Field(
+                name,
+                chosen.get(name, ANY),
+                help,
+                partial(set_switch, field, name),
+                WAYS,
+                group=kind.capitalize(),
+            )
             for name in names
         ]
-        return [each[at : at + ACROSS] for at in range(0, len(each), ACROSS)]
+        return [each[at : at + across] for at in range(0, len(each), across)]
 
     def typed(field: str, label: str, help: str) -> Field:
         query = view.wanted
         now = ", ".join([*query.values(field), *(f"-{v}" for v in query.values(field, True))])
-        return Field(label, now or ANY, help, partial(set_typed, field), changed=bool(now))
+        return Field(
+            label, now or ANY, help, partial(set_typed, field), changed=bool(now), group="Limit"
+        )
 
     def rows() -> list[list[Field]]:
         dials = [
@@ -89,9 +98,9 @@ async def steer(frame: Frame) -> None:
         ]
         return [
             *dials * frame.view.takes_dials,
-            *switches("tag", offered, "A film needs one + mood, and no − one."),
+            *switches("tag", offered, "mood", 4),
             *([typed(field, *words) for field, words in row.items()] for row in _TYPED),
-            *switches("genre", genres, "A film needs one + genre, and no − one."),
+            *switches("genre", genres, "genre", 5),
         ]
 
     await frame.ask(Steer(Grid(rows)))

@@ -1,4 +1,4 @@
-"""What every view answers to, and the part that all lists of movies share."""
+"""The base class of every page, and the base class of the pages that list films."""
 
 import re
 from collections.abc import Hashable, Mapping, Sequence
@@ -22,7 +22,7 @@ from mftui.session.sorting import sort_items
 from mftui.text import count
 from mftui.ui.keys import keymap_of
 from mftui.ui.pages import PAGES, pages_of
-from mftui.ui.widgets.chrome import pager
+from mftui.ui.widgets.chrome import key_hint, pager
 from mftui.ui.widgets.columns import MINE, Column, about, guess, rating_and_votes
 from mftui.ui.widgets.line_view import LineView
 from mftui.ui.widgets.movie_list import MovieList
@@ -43,7 +43,7 @@ class View(Vertical):
     takes_query: ClassVar[bool] = False
     takes_words: ClassVar[bool] = False  # Elsewhere a query's words go to the whole catalog.
     takes_dials: ClassVar[bool] = False  # whether steering's fame and variety apply
-    flows: ClassVar[Mapping[str, str]] = {}  # commands that start another flow on this page
+    flows: ClassVar[Mapping[str, str]] = {}  # maps a command to the flow that it starts here
     leads_to: ClassVar[str] = ""  # the page that Esc goes on to, instead of back
 
     def __init__(self, page: str, background: Workers) -> None:
@@ -162,10 +162,14 @@ class View(Vertical):
         """Put the cursor on a movie, such as the one whose rating was undone."""
 
     def keep(self, item: Item) -> None:
-        """Have this movie under the cursor again, after a change that nobody asked for."""
+        """Have this movie under the cursor again, after a change from the background."""
 
     def key(self, command: str) -> str:
         return self.keymap.label(command)
+
+    def hint(self, command: str, words: str) -> Line:
+        """Draw a command's key and some words after it. A click on them runs the command."""
+        return key_hint(self.key(command), words, f"screen.command({command!r})")
 
     def lead(self) -> Line:
         """The text at the left end of the bar: by default, the names of the tab's pages."""

@@ -16,7 +16,7 @@ class Browse(ListView):
         return False
 
     def hints(self) -> str:
-        return f"{RATING}, search, sort, watchlist, undo, open, people, seen, palette"
+        return f"{RATING}, search, log, watchlist, sort, undo, open, people, seen, palette"
 
     def tally(self) -> Line:
         catalog = self.session.catalog

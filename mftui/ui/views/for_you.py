@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mftui.engine.ranking import Page
 from mftui.search.query import Query
 from mftui.search.selection import Selection
 from mftui.session.cards import Card, Item
@@ -23,7 +24,6 @@ LENGTH = 200
 # The quick round is offered until a profile has this many ratings.
 NEWCOMER = 5
 BAR = 8
-PAGES: dict[str, Literal["finds", "new"]] = {"finds": "finds", "new": "new"}
 ABOUT = {
     "picks": "Films that you are likely to love",
     "finds": "Little-known films that suit you",
@@ -88,7 +88,7 @@ class ForYou(ListView):
 
     def set_up(self) -> None:
         super().set_up()
-        self.kind: Literal["picks", "finds", "new"] = PAGES.get(self.page, "picks")
+        self.kind = cast(Page, self.page)
         self._match: dict[int, float] = {}
         self._guessed: set[int] = set()  # the films that have the query's tag only by a guess
         self._places, self._same_film = Movements(), False
@@ -112,7 +112,7 @@ class ForYou(ListView):
 
     def hints(self) -> str:
         first = "rate_1..rate_5=rate, watchlist, hide, search, next_page, half_up half_down=half"
-        return f"{first}, people, undo, model, seen, sort, movie_night, open, palette"
+        return f"{first}, log, open, undo, movie_night, people, seen, sort, model, palette"
 
     def lead(self) -> Line:
         return [*super().lead(), *self._remark()]
@@ -123,29 +123,17 @@ class ForYou(ListView):
             return [Span("  "), *joined([Span(phrase, "accent")] for phrase in asked)]
         if not session.model:
             return [quiet("  The most rated, until the first model is ready")]
+        profile = session.profile
         if len(session.catalog) < SMALLEST_CATALOG:
-            key = Span(self.key("data_sets"), "accent", "screen.command('data_sets')")
-            return [
-                quiet(f"  Only {count(len(session.catalog), 'film')} here: "),
-                key,
-                quiet(" changes the data set"),
-            ]
-        if session.profile.n_rated >= NEWCOMER:
-            if session.profile.n_counted < session.profile.n_rated * 0.9 and session.awaits_facts:
-                key = Span(self.key("facts"), "accent", "screen.flow('facts')")
-                return [
-                    quiet("  Many of your films are missing: "),
-                    key,
-                    quiet(" gets them"),
-                ]
-            return [quiet(f"  {ABOUT[self.kind]}")]
-        return [
-            Span("  New here? ", "strong"),
-            Span(self.key("quick_round"), "accent", "screen.show('round')"),
-            Span(" starts a quick round, ", "plain", "screen.show('round')"),
-            Span(self.key("import"), "accent", "screen.flow('import')"),
-            Span(" imports your ratings", "plain", "screen.flow('import')"),
-        ]
+            only = quiet(f"  Only {count(len(session.catalog), 'film')} here: ")
+            return [only, *self.hint("data_sets", "changes the data set")]
+        if profile.n_rated < NEWCOMER:
+            start = self.hint("quick_round", "starts a quick round, ")
+            bring = self.hint("import", "imports your ratings")
+            return [Span("  New here? ", "strong"), *start, *bring]
+        if profile.n_counted < profile.n_rated * 0.9 and session.awaits_facts:
+            return [quiet("  Many of your films are missing: "), *self.hint("facts", "gets them")]
+        return [quiet(f"  {ABOUT[self.kind]}")]
 
     def tally(self) -> Line:
         return super().tally() if self.list.total < LENGTH else []
@@ -154,8 +142,7 @@ class ForYou(ListView):
         return self.recommender.candidates(self.kind) & self.session.select(self.wanted).eligible
 
     def note(self) -> Line:
-        click = "screen.flow('steer')"
-        return [Span(self.key("steer"), "accent", click), Span(" steer", "quiet", click)]
+        return self.hint("steer", "steer")
 
     def columns(self) -> Sequence[Column]:
         return (

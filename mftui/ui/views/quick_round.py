@@ -8,7 +8,6 @@ from mftui.ui.views.base import View
 from mftui.ui.views.for_you import NEWCOMER, Movements
 from mftui.ui.widgets import glyphs
 from mftui.ui.widgets.blocks import beside, share
-from mftui.ui.widgets.chrome import key_hint
 from mftui.ui.widgets.columns import verdict
 from mftui.ui.widgets.spans import Line, Span, apart, centred, fit, heading, joined, quiet, wrapped
 
@@ -61,7 +60,7 @@ class QuickRound(View):
         return True
 
     def hints(self) -> str:
-        rest = "half_up half_down=last by half, undo, watchlist"
+        rest = "half_up half_down=adjust last, undo, watchlist"
         return f"rate_1..rate_5=rate, skip=not seen, back=finish, {rest}"
 
     def lead(self) -> Line:
@@ -119,7 +118,7 @@ class QuickRound(View):
             for n in range(1, 6)
             for click in [f"screen.rate({n})"]
         ]
-        answers.append(key_hint(self.key("skip"), "not seen", "screen.command('skip')"))
+        answers.append(self.hint("skip", "not seen"))
         title = wrapped(card.title, inner - 2, "strong")[:1]
         lines = [[], *title, [quiet(facts)], [], joined(answers, "   "), []]
         side = Span("│", "rule")

@@ -22,7 +22,10 @@ from mftui.ui.widgets.detail_parts import histogram
 from mftui.ui.widgets.spans import Line, Span, apart, fit, flowed, heading, joined, quiet, wrapped
 
 IMDB = "IMDb"
-_BARS = "A bar is your stars against {}, less your usual gap. A few films count for less."
+_BARS = (
+    "Each bar is how many stars above or below {} you rate those films, beyond your usual "
+    "difference. Bars that rest on few films are shrunk toward zero."
+)
 FEWEST = 3  # the fewest ratings from which each can be predicted by the others
 _USUAL = "your mean"
 Blocks = list[list[Line]]
@@ -33,7 +36,7 @@ class TasteView(View):
         self.year: int | None = None  # None for all time
         self._of_year: YearSummary | None = None
         self._summary: TasteSummary | None = None
-        self._errors: dict[object, float] = {}  # each taste's typical error
+        self._errors: dict[object, float] = {}  # each taste's leave-one-out RMSE
 
     def hints(self) -> str:
         hints = ["left right=year"] * bool(years(self.session)) + ["down up=scroll", "next_page"]
@@ -128,7 +131,7 @@ class TasteView(View):
         return [own, [tags], [directors], [genres], [actors], [decades]]
 
     def _accuracy(self, others: str, width: int) -> list[Line]:
-        session, title = self.session, [*heading("Typical miss"), quiet("  on ratings left out")]
+        session, title = self.session, [*heading("Typical error"), quiet("  in predicting you")]
         if session.profile.n_counted < FEWEST:
             return [title, *wrapped(f"Rate {FEWEST} films to see it.", width, "quiet")]
         models = filter(None, map(session.tuning.loaded, MODELS))

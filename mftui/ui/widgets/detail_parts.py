@@ -183,11 +183,13 @@ def reasons(detail: Detail, width: int) -> list[Line]:
 
 
 def largest_reasons(detail: Detail, width: int) -> list[Line]:
-    """Draw the baseline and as many of the largest parts of the stars as fit on one line."""
+    """Draw the largest parts of the stars on one line, which ends in "…" if any are left out."""
     named = [reason for reason in detail.reasons if reason.kind != "rest"]
     texts = [f"{reason.stars:+.2f}".replace("-", "−") + f" {reason.label}" for reason in named]
-    parts = ([quiet(text if at else text.removeprefix("+"))] for at, text in enumerate(texts))
-    return flowed(parts, width + 1, "  ", 1) if len(named) > 1 else []
+    while len(texts) > 2 and cell_len("  ".join(texts)) >= width:
+        texts.pop()
+    text = "  ".join(texts).removeprefix("+") + " …" * (len(texts) < len(detail.reasons))
+    return [[quiet(text)]] if len(texts) > 1 else []
 
 
 def similar(detail: Detail, keymap: Keymap, width: int) -> list[Line]:

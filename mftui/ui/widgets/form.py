@@ -15,6 +15,7 @@ class Field:
     apply: Callable[[str], None]  # raises MftuiError for a bad value
     choices: Sequence[str] = ()
     changed: bool = False  # whether the value differs from its default
+    group: str = ""  # the heading that a Grid shows before the first row of such fields
     is_dial: bool = False  # Its choices are in order, and stop at their ends.
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from mftui.ui.widgets.form import Field, Form
 from mftui.ui.widgets.spans import Line, Span, fit, quiet
 
+HEADING = 7  # the width of the headings at the left
 _SIGNS = {"include": ("+", "good"), "exclude": ("−", "bad")}
 
 
@@ -44,20 +45,21 @@ class Grid(Form):
         self.post_message(self.Opened())
 
     def row(self, index: int, width: int) -> Line:
-        fields, line = self.grid[index], list[Span]()
+        fields = self.grid[index]
         if fields[0].is_dial:
-            return fit([_pointer(index == self.cursor), *_dial(fields[0])], width)
-        across = max(
-            len(row) for row in self.grid if bool(row[0].choices) == bool(fields[0].choices)
-        )
+            return fit(_dial(fields[0], index == self.cursor), width)
+        group = fields[0].group
+        is_first = not index or self.grid[index - 1][0].group != group
+        line = fit([quiet(group * is_first)], HEADING)
+        across = max(len(row) for row in self.grid if row[0].group == group)
         for column, field in enumerate(fields):
             here, click = index == self.cursor and field is self.field, f"pick({index}, {column})"
-            sign, style = _SIGNS.get(field.value, (" ", "quiet"))
+            sign, style = _SIGNS.get(field.value, (" ", "plain"))
             cell = [_pointer(here), Span(sign, style)]
             cell.append(Span(field.label, "marked" if here else style, click))
             if not field.choices:
-                cell.append(Span(f" {field.value}", "star" if field.changed else "plain", click))
-            line += fit(cell, max(1, width // across))
+                cell.append(Span(f" {field.value}", "star" if field.changed else "quiet", click))
+            line += fit(cell, max(1, (width - HEADING) // across))
         return fit(line, width)
 
 
@@ -65,14 +67,9 @@ def _pointer(is_here: bool) -> Span:
     return Span("▸" if is_here else " ", "accent")
 
 
-def _dial(field: Field) -> Line:
+def _dial(field: Field, is_here: bool) -> Line:
     stops = "───".join("●" if choice == field.value else "○" for choice in field.choices)
-    arrows = Span("‹ ", "accent", "step(-1)"), Span(" › ", "accent", "step(1)")
+    less, more = Span("‹ ", "accent", "step(-1)"), Span(" › ", "accent", "step(1)")
     value = Span(field.value, "star" if field.changed else "plain")
-    return [
-        *fit([quiet(f" {field.label}")], 10),
-        arrows[0],
-        Span(stops, "accent"),
-        arrows[1],
-        value,
-    ]
+    label = [*fit([quiet(field.label)], HEADING), _pointer(is_here), Span(" ")]
+    return [*label, less, Span(stops, "accent"), more, value]
