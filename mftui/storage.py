@@ -31,8 +31,8 @@ CACHE_BYTES = 3 * 10**9
 ALWAYS_KEPT = 6  # Pruning always spares this many of the most recently used files.
 ABANDONED_SECONDS = 3600
 RESUMABLE_SECONDS = 7 * 86400  # how long an interrupted download is kept
-# A "+" in its name marks a file that includes the facts.
-_READ_AHEAD = ("*+*.catalog", "*+*.placement", "*.model")
+# A "+" in its name marks a file that includes the facts. The last is the catalog without them.
+_READ_AHEAD = ("*+*.catalog", "*+*.placement", "*.model", "?" * 16 + ".catalog")
 _read_ahead: dict[tuple[str, int], Future[Any]] = {}  # keyed by a zip member's name and checksum
 
 

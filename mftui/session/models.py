@@ -67,6 +67,17 @@ def obtain_factorization(
     return made
 
 
+def warm_model(model: Model, progress: Progress) -> None:
+    """Fill a new model's caches with a made-up taste, so that no key waits for them."""
+    rows = model.placement.order[:2].tolist()
+    taste = model.taste_of(rows[:1], [model.catalog.scale.high])
+    progress.check()
+    taste.recommend(1)
+    progress.check()
+    taste.why_of(rows[1:])
+    model.similar_rows(rows[0], 1)
+
+
 def memory_warning(crowd: Crowd, factorization: Factorization) -> str:
     """Return a warning if the model was fitted on only a part of the crowd, and otherwise ""."""
     if (share := factorization.counts.sum() / max(crowd.size, 1)) > 0.99:

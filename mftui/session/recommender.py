@@ -15,6 +15,8 @@ from mftui.search.selection import Ranking, Selection
 from mftui.session.session import Session
 from mftui.session.steering import Steering
 
+LENGTH = 200  # the films on one of For you's pages
+
 
 @dataclass(frozen=True)
 class Recommender:
@@ -22,7 +24,7 @@ class Recommender:
 
     session: Session
 
-    def page(self, name: Page, n: int, model: Model | None = None) -> Ranking:
+    def page(self, name: Page, n: int = LENGTH, model: Model | None = None) -> Ranking:
         """Rank one of For you's pages under the steering, by `model` or else the session's."""
         session = self.session
         return session.latest(

@@ -7,15 +7,17 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any
 
 from textual.app import App
 
 from mftui.data.sources import find_source
 from mftui.errors import MftuiError
+from mftui.progress import Progress
 from mftui.session.crowd import Crowd, open_crowd
 from mftui.session.datasets import settle_crowd
-from mftui.session.models import memory_warning
+from mftui.session.models import memory_warning, warm_model
 from mftui.session.notices import opening_notice
 from mftui.session.preferences import Preferences, Recipe
 from mftui.session.recommender import Recommender
@@ -82,7 +84,7 @@ class Workers(Tasks):
             ):
                 session.model, session.serving = served
             # Rank now, so that the screen's thread finds the list ready.
-            Recommender(session).page("picks", 1)
+            Recommender(session).page("picks")
             return session
 
         async def work(task: Task) -> None:
@@ -145,7 +147,7 @@ class Workers(Tasks):
             session.model, session.serving = served or await task.run(
                 tuning.serve, None, task.progress
             )
-            await task.run(Recommender(session).page, "picks", 1)
+            await task.run(Recommender(session).page, "picks")
             self._post(SessionOpened(session))
 
         self.start("data", "Looking at what changed", work)
@@ -190,13 +192,14 @@ class Workers(Tasks):
                 session.model, _ = await task.run(tuning.stand_in, task.progress)
                 self._post(SessionChanged())
             try:
-                session.model = await task.run(tuning.fit, recipe, task.progress)
+                model = await task.run(tuning.fit, recipe, task.progress)
+                await task.run(warm_model, model, task.progress)
             except MftuiError:
                 tuning.revert()
                 if tuning.recipe() != recipe:
                     self._train()
                 raise
-            session.serving = recipe
+            session.model, session.serving = model, recipe
             tuning.confirm(recipe)
             if warning := memory_warning(session.crowd, session.model.factorization):
                 self._post(Notice(warning))
@@ -264,4 +267,12 @@ async def _warm(session: Session, task: Task) -> None:
     await asyncio.sleep(FIRST_PAINT)
     await task.run(import_module, "mftui.ui.actions")
     await task.run(session.crowd.search.warm)
-    await task.run(import_module, "mftui.ui.flows.table")
+    await task.run(_import_flows, task.progress)
+
+
+def _import_flows(progress: Progress) -> None:
+    """Import a module at a time, pausing for keys: importing holds the GIL."""
+    for package in ("mftui.tables", "mftui.transfer", "mftui.ui.dialogs", "mftui.ui.flows"):
+        for module in iter_modules(import_module(package).__path__, f"{package}."):
+            progress.check()
+            import_module(module.name)

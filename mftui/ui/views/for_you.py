@@ -12,6 +12,7 @@ from mftui.search.query import Query
 from mftui.search.selection import Selection
 from mftui.session.cards import Card, Item
 from mftui.session.notices import SMALLEST_CATALOG
+from mftui.session.recommender import LENGTH
 from mftui.session.session import Session
 from mftui.session.steering import Steering
 from mftui.text import count
@@ -20,7 +21,6 @@ from mftui.ui.widgets import glyphs
 from mftui.ui.widgets.columns import PREDICTED, Column, about, predictions, verdict
 from mftui.ui.widgets.spans import Line, Span, joined, quiet
 
-LENGTH = 200
 # The quick round is offered until a profile has this many ratings.
 NEWCOMER = 5
 BAR = 8
