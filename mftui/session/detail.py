@@ -44,7 +44,7 @@ class Detail:
     @property
     def marks(self) -> list[str]:
         entry = self.card.entry
-        return list(dict.fromkeys([*self.card.marks, *["liked"] * bool(entry and entry.liked)]))
+        return [*self.card.marks, *["liked"] * bool(entry and entry.liked)]
 
 
 def describe(

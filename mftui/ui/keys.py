@@ -72,7 +72,7 @@ _TABLE = {
         ("export", "e", "flow('export')", "Export"),
         ("add_film", "a", "flow('add_film')", "Add a film by hand"),
         ("match", "c", "flow('match')", "Choose a film's match"),
-        ("facts", "U", "flow('facts')", "Today's films, real crowd"),
+        ("facts", "U", "flow('facts')", "Get today's films"),
         ("data_sets", "D", "flow('data_sets')", "Data sets"),
     ],
     "Move": [
@@ -100,7 +100,7 @@ _TABLE = {
         ("lambda_up", ")", "turn_knob('regularization', 1)", "A larger λ"),
         ("auto_tune", "A", "flow('auto_tune')", "Auto-tune this model"),
         ("reset", "R", "reset", "Reset its settings"),
-        ("step", ".", "show('matrix')", "Step through sgd's passes"),
+        ("step", ".", "show('matrix')", "Step on a pass of sgd"),
         ("step_back", ",", "show('matrix')", "Step back a pass"),
         ("cancel", "", "cancel", "Cancel training"),
     ],

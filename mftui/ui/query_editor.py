@@ -90,7 +90,7 @@ class QueryEditor:
             self._update()
 
     def _stop(self) -> View | None:
-        """Leave the box, and give the view on which typing began."""
+        """Leave the box, and return the view on which typing began."""
         origin, self._origin = self._origin, None
         if origin is None:
             return None

@@ -63,6 +63,8 @@ class Person:
     async def see(self, wanted, seconds=15):
         deadline = time.monotonic() + seconds
         while not (wanted() if callable(wanted) else wanted in self.text):
+            if self.app._exception:
+                raise self.app._exception
             assert time.monotonic() < deadline, f"no {wanted!r} in:\n{self.text}"
             await asyncio.sleep(0.02)
 

@@ -127,6 +127,8 @@ async def test_nothing_crashes_and_the_journal_equals_the_screen(
                 await person.type(rng.choice(WAYS).format(tmp_path))
             if type(app.screen).__name__ in ("Palette", "Picker") and key == "enter":
                 key = "escape"
+            if type(app.screen).__name__ == "ViewingDialog" and key == "escape":
+                await person.press("escape")  # Only two in a row throw a note away.
             on_main = app.screen is app.main and app.focused is None
             item = (
                 app.main.view.nudged

@@ -211,7 +211,7 @@ async def test_the_three_pages_turn_and_share_a_query(launch):
     async with launch() as person:
         first, bar = person.titles[0], re.search("━+╸?", person.cursor_line)[0]
         await person.press("w")
-        assert bar in person.cursor_line and "listed" in person.cursor_line
+        assert bar in person.cursor_line and "watchlist" in person.cursor_line
         await person.press("j")
         assert "[Picks]" in person.text and first not in person.titles
         picks = person.titles[:10]

@@ -38,8 +38,8 @@ async def get(frame: Frame) -> None:
         return Field(label, answers[part], about, partial(answers.__setitem__, part), choices)
 
     text = (
-        f"Up to {setup.megabytes(parts):,} MB, the most useful first. Each part serves as soon as "
-        f"it is in, and you can keep rating.\n\n{facts.TERMS} {facts.CREDIT}"
+        f"Up to {setup.megabytes(parts):,} MB, the most useful first. Each part is used as soon "
+        f"as it arrives, and you can keep rating.\n\n{facts.TERMS} {facts.CREDIT}"
     )
     if CROWD in parts:
         text += f"\n{CROWD.name}: {BEST_EDITION.terms}"

@@ -70,7 +70,7 @@ async def steer(frame: Frame) -> None:
         write(field, wanted, unwanted)
 
     def switches(field: str, names: list[str], kind: str, across: int) -> list[list[Field]]:
-        chosen, help = _chosen(view.wanted, field), f"A film needs one + {kind}, and no − one."
+        chosen, help = _chosen(view.wanted, field), f"+ asks for a {kind}, and − rules it out."
         each = [
             Field(
                 name,

@@ -110,8 +110,8 @@ class View(Vertical):
         return "next_page, model"
 
     def note(self) -> Line:
-        """The text at the right end of the bar."""
-        return []
+        """The text at the right end of the bar: by default the tally, unless a query shows it."""
+        return [] if self.wanted else self.tally()
 
     def draw(self, width: int) -> list[Line]:
         return []
@@ -259,7 +259,7 @@ class ListView(View):
         self.list.rewind()
 
     def hold(self) -> None:
-        self.list.pin()
+        self.list.pinned = self.item
 
     def keep(self, item: Item) -> None:
         self.list.pinned = item

@@ -46,7 +46,7 @@ class Compare(ListView):
     def note(self) -> Line:
         left, right = self._tops
         both = len(left.keys() & right.keys())
-        return [quiet(f"{both} in both, marked =")] if left and right else []
+        return [quiet(f"= marks the {both} in both")] if left and right else []
 
     def enter(self) -> None:
         self.background.prepare(self.names[1:])

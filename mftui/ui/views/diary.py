@@ -133,9 +133,6 @@ class DiaryView(View):
     def tally(self) -> Line:
         return [quiet(f"{self.list.length:,} logged")]
 
-    def note(self) -> Line:
-        return [] if self.wanted else self.tally()
-
     def rows_in_view(self) -> list[int]:
         ahead = self.list.logged[self.list.cursor : self.list.cursor + self.list.room.height]
         return [entry.row for entry, _ in ahead if entry.row is not None]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from mftui.film import Film
 from mftui.session.cards import Item
 from mftui.session.listing import Listing
-from mftui.text import count
 from mftui.ui.views.base import RATING, ListView
 from mftui.ui.widgets.spans import Line, Span, quiet
 
@@ -28,13 +27,10 @@ class FileList(ListView):
     def lead(self) -> Line:
         if not isinstance(file := self.subject, FilmsOfFile):
             return []
-        missing = f", and {len(file.missing):,} not found, at the end" * bool(file.missing)
+        missing = f"; {len(file.missing):,} not found, at the end" * bool(file.missing)
         guests = ", ".join(guest.name for guest in self.session.guests)
         order = f"for a night with {guests}, seen ones last" if guests else "in order of match"
-        return [
-            Span(f"  {file.name}", "strong"),
-            quiet(f"  {count(len(file.rows), 'film')} {order}{missing}"),
-        ]
+        return [Span(f"  {file.name}", "strong"), quiet(f"  {order}{missing}")]
 
     def films(self) -> list[Item]:
         if not isinstance(file := self.subject, FilmsOfFile):

@@ -107,7 +107,7 @@ class ForYou(ListView):
 
     def _note(self, card: Card) -> str:
         if "listed" in card.marks:
-            return "listed"
+            return "watchlist"
         return "a guess" if card.row in self._guessed else card.note
 
     def hints(self) -> str:
@@ -147,7 +147,7 @@ class ForYou(ListView):
     def columns(self) -> Sequence[Column]:
         return (
             Column("#", 3, self._place, right=True),
-            Column("", 3, lambda card: self._places.movement(card.item), drop=2),
+            Column("", 3, lambda card: self._places.movement(card.item), drop=4),
             *about(self.session),
             match_column(lambda: self._match),
             *predictions(self.session, PREDICTED),

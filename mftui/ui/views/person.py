@@ -38,9 +38,7 @@ class PersonView(ListView):
     def _colleagues(self) -> list[Credit]:
         row = self.subject[1] if isinstance(self.subject, tuple) else None
         credits = [] if row is None else credits_of(self.session, row)
-        return [
-            c for at, c in enumerate(credits) if c.person not in [d.person for d in credits[:at]]
-        ]
+        return list({credit.person: credit for credit in credits}.values())
 
     def draw_bar(self, width: int) -> list[Line]:
         if not (shown := self._shown):

@@ -6,7 +6,6 @@ from mftui.session.cards import Item
 from mftui.session.listing import Listing
 from mftui.ui.views.base import RATING, ListView
 from mftui.ui.widgets.columns import MINE, RATED_ON, Column, about, guess, rating_and_votes
-from mftui.ui.widgets.spans import Line
 
 _EMPTY = {
     "ratings": "No ratings yet.\nPress {quick_round} for a quick round, {search} to find a film, "
@@ -40,12 +39,11 @@ class Yours(ListView):
         super().set_up()
 
     def hints(self) -> str:
+        if not (self.list.length or self.wanted):
+            return "search, next_page, import, undo"
         rest = "search, next_page, sort, add_to_list, undo, import, export, palette"
         hints = f"{RATING}, {_HINTS[self.page]}, {rest}".split(", ")
         return ", ".join(dict.fromkeys(hints))
-
-    def note(self) -> Line:
-        return [] if self.wanted else self.tally()
 
     def columns(self) -> Sequence[Column]:
         first_order = RATED_ON if self.orders[0] == "rated_on" else guess("For you")

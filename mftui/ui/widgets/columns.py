@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mftui.search.people import Person
 from mftui.session.cards import Card
@@ -33,7 +33,8 @@ def verdict(card: Card) -> Line:
     """The person's stars for a film, or else its mark."""
     if card.mine is not None:
         return [Span(glyphs.stars(card.mine), "star"), *heart(card)]
-    return [*(Span(word, "accent") for word in card.marks[:1]), *heart(card)]
+    mark = "".join(card.marks[:1]).replace("listed", "watchlist")
+    return [Span(mark, "accent")] if mark else heart(card)
 
 
 def heart(card: Card) -> Line:
@@ -98,7 +99,7 @@ DIRECTOR = Column(
     shorter=_shorter_names,
 )
 RUNTIME = _figure("Min", 4, "runtime", 7, lambda card: card.runtime)
-MINE = Column("Yours", 8, verdict, "mine")
+MINE = Column("Yours", 9, verdict, "mine")
 PREDICTED = Column("For you", 9, _predicted, "predicted")
 RATED_ON = _figure("Rated", 10, "rated_on", 5, lambda card: card.entry and card.entry.rated_on)
 LISTED_ON = _figure("Added", 10, "listed_on", 5, lambda card: card.entry and card.entry.listed_on)
@@ -122,4 +123,4 @@ def rating_and_votes(session: Session) -> tuple[Column, Column]:
 def predictions(session: Session, alone: Column) -> list[Column]:
     """A column of predicted stars for each person on a movie night, or else just `alone`."""
     each = [guess(profile.name, at) for at, profile in enumerate(session.party[:MOST_PEOPLE])]
-    return each if session.guests else [alone]
+    return [replace(column, drop=0) for column in each] if session.guests else [alone]

@@ -120,7 +120,7 @@ class DetailPane(LineView):
             (0, credits * roomy),
             (0, stars + yours + parts.ratings(detail)),
             (0, watched),
-            (2, reasons and [heading("How your stars add up"), *reasons]),
+            (2, [heading("How your stars add up"), *reasons] if len(reasons) > 1 else []),
             (4, similar and [heading("More like this"), *similar]),
             (1, links),
         ]
@@ -144,9 +144,10 @@ class DetailPane(LineView):
         session = self._background.session
         theirs = filmography(session, person.index)
         about = f"  {Listing(session).card(person).note}, {count(len(theirs.rows), 'film')}"
-        rated = f" · you gave {theirs.rated} of them {theirs.mine:.1f}★" if theirs.mine else ""
-        way_in = [*key_hint(self._keymap.label("open"), "opens their films"), quiet(rated)]
-        lines = [[Span(person.name, "strong"), quiet(about)], way_in]
+        said = [key_hint(self._keymap.label("open"), "opens their films")]
+        if theirs.mine:
+            said.append([quiet(f"you gave {theirs.rated} of them {theirs.mine:.1f}★")])
+        lines = [[Span(person.name, "strong"), quiet(about)], *flowed(said, width, " · ", 2)]
         for card in Listing(session).cards(theirs.rows[:12]):
             stars = Span(f" {glyphs.stars(card.mine) if card.mine else '':5}", "star")
             title = [Span(f"  {card.title}"), quiet(f" {card.year or ''}")]

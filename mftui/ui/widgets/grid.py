@@ -10,7 +10,7 @@ _SIGNS = {"include": ("+", "good"), "exclude": ("−", "bad")}
 
 
 class Grid(Form):
-    """A dial has a row to itself. Other fields with choices are switches."""
+    """A dial has a row to itself. Any other field with choices is drawn as +, − or neither."""
 
     def __init__(self, rows: Callable[[], Sequence[Sequence[Field]]]) -> None:
         self._rows_of, self.grid, self.column = rows, rows(), 0

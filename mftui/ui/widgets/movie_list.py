@@ -59,9 +59,6 @@ class MovieList(RowList):
                 self.cursor = first + near.index(current)
         self.redraw()
 
-    def pin(self) -> None:
-        self.pinned = self.item
-
     def rewind(self) -> None:
         """Forget the cursor's place, ahead of showing a different list."""
         self.items, self.pinned, self.cursor = [], None, 0

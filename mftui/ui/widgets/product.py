@@ -12,9 +12,8 @@ LONGEST_NAME = 14
 class Summand(NamedTuple):
     name: str
     value: float
-    pair: (
-        tuple[float, float] | None
-    )  # the two numbers multiplied, from P and Q; None for a mean or a bias
+    # The two numbers that are multiplied, from P and Q; None for a mean or a bias.
+    pair: tuple[float, float] | None
 
 
 def number(value: float) -> str:
