@@ -70,7 +70,7 @@ async def test_movie_night_shows_each_persons_stars(launch):
         assert "two profiles" in person.text
         await person.type("/pulp\n5pnkids\n/toy story\n5n\n")
         await person.press("escape")
-        assert re.search(r"kids +default", person.text)
+        assert re.search(r"kids +default", person.text) and not re.search("[↑↓]", person.text)
         assert re.search(r"\d\.\d +\d\.\d", person.cursor_line)
         assert not {"Pulp Fiction", "Toy Story"} & set(person.titles)
         await person.type("b/pulp\n")
@@ -92,6 +92,9 @@ async def test_an_import_is_previewed_matched_by_hand_and_undone(launch, saved, 
         await person.press("enter")
         await person.see("Der Pate  unmatched")
         assert saved() == {"Fargo": 4.5, "Der Pate": 5}
+        await person.press("f")
+        assert person.cursor_line.split()[1] == "1" and not re.search("[↑↓]", person.text)
+        await person.press("y")
         await person.click("Der Pate")
         await person.type("cgodfather\n")
         assert sorted(person.titles) == ["Fargo", "The Godfather"]

@@ -154,11 +154,8 @@ def rating(detail: Detail) -> Line:
         return [quiet("IMDb "), Span(f"{card.imdb_rating:.1f}"), quiet(votes)]
     if card.mean is None:
         return []
-    return [
-        quiet("Crowd "),
-        Span(f"{card.mean:.1f}"),
-        quiet(f" from {count(card.count, 'rating')}"),
-    ]
+    number = quiet(f" from {count(card.count, 'rating')}")
+    return [quiet("Crowd "), Span(f"{card.mean:.1f}"), number]
 
 
 def histogram(counts: Sequence[int], height: int, indent: int = 0) -> list[Line]:
