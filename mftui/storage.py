@@ -14,18 +14,17 @@ import shutil
 import tempfile
 import time
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from mftui.errors import MftuiError
 
 T = TypeVar("T")
 _log = logging.getLogger(__name__)
-Compression = Literal["uncompressed", "zstd"]
 
 CACHE_BYTES = 3 * 10**9
 ALWAYS_KEPT = 6  # Pruning always spares this many of the most recently used files.
@@ -47,34 +46,25 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def save(path: Path, **values: object) -> None:
-    """Save values uncompressed, since a launch waits for the cache to be read."""
-    _save(path, values, "uncompressed")
-
-
-def save_compressed(path: Path, values: Mapping[str, object]) -> None:
-    """Save values compressed, for a file that is kept long and seldom read."""
-    _save(path, values, "zstd")
-
-
-def _save(path: Path, values: Mapping[str, object], compression: Compression) -> None:
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         for name, value in values.items():
-            _write(archive, name, value, compression)
+            _write(archive, name, value)
 
 
-def _write(archive: zipfile.ZipFile, name: str, value: object, compression: Compression) -> None:
+def _write(archive: zipfile.ZipFile, name: str, value: object) -> None:
     # Imported here, since this module is loaded before the first frame is drawn.
     import numpy as np
     import polars as pl
 
     if is_dataclass(value):
         for field in fields(value):
-            _write(archive, f"{name}/{field.name}", getattr(value, field.name), compression)
+            _write(archive, f"{name}/{field.name}", getattr(value, field.name))
     elif isinstance(value, np.ndarray | np.generic):
         with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
             np.lib.format.write_array(member, np.asarray(value), allow_pickle=False)
     elif isinstance(value, pl.DataFrame | pl.Series):
-        content = pl.DataFrame(value).write_ipc(None, compression=compression)
+        # A compressed frame is the quicker to read, since polars copies an uncompressed one anyway.
+        content = pl.DataFrame(value).write_ipc(None, compression="zstd")
         archive.writestr(f"{name}.arrow", content.getvalue())
     else:
         archive.writestr(f"{name}.json", json.dumps(value))
@@ -127,13 +117,13 @@ class Stored:
 
 def _decode(name: str, content: bytes) -> Any:
     """Decode a member. An array is a read-only view of `content`, as copying would hold the GIL."""
-    import numpy as np
-    import polars as pl
-
-    file = io.BytesIO(content)
     if name.endswith(".arrow"):
-        return pl.read_ipc(file)
-    np.lib.format.read_magic(file)
+        import polars as pl
+
+        return pl.read_ipc(content)
+    import numpy as np
+
+    np.lib.format.read_magic(file := io.BytesIO(content))
     shape, is_fortran, dtype = np.lib.format.read_array_header_1_0(file)
     array = np.frombuffer(content, dtype, offset=file.tell())
     return array.reshape(shape, order="F" if is_fortran else "C") if shape else array.item()

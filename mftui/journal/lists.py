@@ -10,7 +10,6 @@ from mftui.journal.folding import fold
 from mftui.journal.log import NO_FILM, Event
 from mftui.journal.profile import Profile, StepPlan
 from mftui.journal.state import Entry
-from mftui.tables.roles import listing
 from mftui.text import plain
 
 LONGEST_NAME = 200
@@ -59,6 +58,8 @@ class Lists:
         return found
 
     def get(self, name: str) -> FilmList:
+        from mftui.tables.roles import listing
+
         lists, key = self.all(), self._key(name)
         if found := next((each for each in lists if each.key == key), None):
             return found

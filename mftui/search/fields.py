@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rapidfuzz.distance import OSA
-
 from mftui.search.ranges import IMDB, MINUTES, STARS, VOTES, YEARS, Quantity
 
 FieldKind = Literal["range", "name", "person", "tag", "series", "text"]
@@ -58,6 +56,8 @@ def field_named(word: str) -> str | None:
 
 def nearest_field(word: str) -> str | None:
     """Find the field that the word names, allowing a typo in a word of three letters or more."""
+    from rapidfuzz.distance import OSA
+
     word = word.lower()
     edits = 0 if len(word) < 3 else 1 if len(word) < 7 else 2
     near = min(_SPELLINGS, key=lambda known: OSA.distance(word, known))

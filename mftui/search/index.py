@@ -8,8 +8,6 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from mftui.arrays import Rows
 from mftui.search.titles import FIRST_ARTICLE, OPTIONAL_WORDS, SAME_WORDS, without_article
@@ -123,6 +121,9 @@ class WordIndex:
 
         Each edit supplies one missing letter at most, so most words are ruled out by their letters.
         """
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
         edits = 1 if len(word) < 8 else 2
         typed = sum(1 << at for at, letter in enumerate(string.ascii_lowercase) if letter in word)
         close = np.flatnonzero(np.bitwise_count(np.uint32(typed) & ~self.letters) <= edits)

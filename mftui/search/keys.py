@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from rapidfuzz import fuzz, process
 
 from mftui.search.catalog import Titled, cached, folded_names
 from mftui.search.titles import fold, fold_all, loosen, loosen_all
@@ -71,6 +70,8 @@ class TitleKeys:
 
     def compare(self, keys: Iterable[tuple[str, int]]) -> None:
         """Fill the cache of `alike` for many pairs of key and year. That is far faster in bulk."""
+        from rapidfuzz import fuzz, process
+
         by_year = defaultdict(list)
         for key, year in set(keys):
             if len(key) >= _SHORTEST_ALIKE and (key, year) not in self._alike:

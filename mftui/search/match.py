@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from rapidfuzz import fuzz
 
 from mftui.film import Film, parse_imdb_id
 from mftui.search.catalog import DOMINANT, Counts, Titled, popularity
@@ -175,6 +174,8 @@ class Matcher:
 
     def _contradicts(self, wanted: Wanted, movies: dict[int, Film], found: Found) -> bool:
         """Whether a film's other id, or its title and year, contradict the id of these movies."""
+        from rapidfuzz import fuzz
+
         film, movie = wanted.film, next(iter(movies.values()))
         named = [known for key in wanted.all_keys() for known in found[key]]
         is_named = any(known.row in movies for known in named) or (

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from rapidfuzz import fuzz, process
 
 from mftui.film import Film
 from mftui.search.keys import LEAST_ALIKE, Known, TitleKeys
@@ -105,6 +104,8 @@ def _holding(keys: TitleKeys, texts: set[str]) -> defaultdict[str, list[Known]]:
 
 def suggest(keys: TitleKeys, known_by: NDArray[np.float64], film: Film, limit: int) -> list[int]:
     """Rank movies by the similarity of their names, the nearness of their years and popularity."""
+    from rapidfuzz import fuzz, process
+
     wanted = without_article(fold(film.title))
     if not (words := wanted.split()[:_MOST_WORDS]):
         return []

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import polars as pl
-from rapidfuzz.distance import OSA, Prefix
 
 from mftui.search.titles import fold, fold_all
 
@@ -68,6 +67,8 @@ class Vocabulary:
 
     def near(self, name: str) -> list[str]:
         """Suggest the known names of which `name` may be a typo, a prefix or one word."""
+        from rapidfuzz.distance import OSA, Prefix
+
         key, words = _key(name), f" {fold(name)} "
         edits = 1 if len(key) < 8 else 2
         found = (

@@ -8,7 +8,6 @@ from datetime import date
 from urllib.parse import quote
 
 from mftui.data.dataset import Catalog
-from mftui.data.facts.premise import premise
 from mftui.errors import MftuiError
 from mftui.paths import find_paths
 from mftui.progress import SILENT, Progress
@@ -39,6 +38,8 @@ class Overviews:
 
     def get(self, row: int) -> Overview | None:
         """Return a film's overview if it is at hand. This never uses the network."""
+        from mftui.data.facts.premise import premise
+
         if own := self._movies["overview"][row]:
             return Overview(plain(own))
         imdb_id = self._movies["imdb_id"][row]

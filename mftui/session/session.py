@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from threading import RLock
 from typing import Any, TypeVar
 
 import numpy as np
@@ -57,6 +58,7 @@ class Session:
         self.steering = Steering()
         self.overviews = Overviews(self.catalog)
         self._latest: dict[Hashable, tuple[object, Any]] = {}
+        self._working = RLock()  # A thread waits for a result that another is working out.
 
     def open_profile(self, name: str) -> Profile:
         return Profile(self.journal, name, self.catalog, self.crowd.matcher)
@@ -169,8 +171,9 @@ class Session:
 
     def latest(self, kind: Hashable, state: object, work: Callable[[], T]) -> T:
         """Cache one result of `work` for each `kind`, until `state` changes."""
-        if (found := self._latest.get(kind)) is None or found[0] != state:
-            found = self._latest[kind] = state, work()
+        with self._working:
+            if (found := self._latest.get(kind)) is None or found[0] != state:
+                found = self._latest[kind] = state, work()
         result: T = found[1]
         return result
 

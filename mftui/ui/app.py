@@ -86,7 +86,9 @@ class Mftui(App[str]):
 
     async def _load(self) -> None:
         storage.read_ahead(self._cache)
-        await Task("Starting", self.typeahead.give_way).run(import_module, "mftui.ui.frame")
+        # With polars first, the catalog is decoded while everything else is imported.
+        for module in ("polars", "mftui.ui.workers"):
+            await Task("Starting", self.typeahead.give_way).run(import_module, module)
         from mftui.ui.workers import Workers
 
         preferences = self.preferences

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
@@ -83,8 +84,11 @@ class Workers(Tasks):
                 else tuning.stand_in(task.progress)
             ):
                 session.model, session.serving = served
-            # Rank now, so that the screen's thread finds the list ready.
-            Recommender(session).page("picks")
+            # Rank now, so that the screen's thread finds the list ready. At launch that thread
+            # builds the main screen meanwhile.
+            ranked = ThreadPoolExecutor(1).submit(Recommender(session).page, "picks")
+            if hasattr(self, "session"):
+                ranked.result()
             return session
 
         async def work(task: Task) -> None:

@@ -137,3 +137,11 @@ def test_a_missing_data_set_is_one_line(home):
 def test_sigkill_loses_nothing_that_was_shown_as_saved(home, small_set, doing):
     outcome = kill_once(home, small_set, doing, random.Random(0))
     assert outcome.shown and not outcome.lost and not outcome.partial
+
+
+def test_the_main_screen_imports_nothing_that_the_first_list_does_not_need():
+    code = "import sys, mftui.ui.frame, mftui.ui.views.for_you; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    ours = ["data.reading", "evaluation", "net", "tables.guess", "transfer", "ui.dialogs"]
+    theirs = ["charset_normalizer", "numpy.random", "psutil", "rapidfuzz"]
+    assert not {*theirs, *(f"mftui.{name}" for name in ours)} & set(loaded)

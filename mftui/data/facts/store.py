@@ -132,7 +132,7 @@ def _save(path: Path, values: Mapping[str, object]) -> None:
     try:
         # Delete all partial files: the caller holds the lock, so no other process is writing one.
         storage.sweep(path.parent, seconds=0)
-        storage.save_compressed(path, values)
+        storage.save(path, **values)
     except OSError as error:
         raise MftuiError(f"The facts could not be saved: {error.strerror}") from error
 
