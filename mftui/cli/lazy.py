@@ -1,10 +1,11 @@
 """The commands' modules, imported on first use: `--help` must not wait for NumPy and polars."""
 
+# mypy: implicit-reexport
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mftui.cli import (
+    from mftui.cli import (  # noqa: F401
         backups,
         datasets,
         diary,
@@ -18,21 +19,6 @@ if TYPE_CHECKING:
         taste,
         transfer,
     )
-
-    __all__ = [
-        "backups",
-        "datasets",
-        "diary",
-        "evaluate",
-        "facts",
-        "lists",
-        "profiles",
-        "rating",
-        "recommending",
-        "showing",
-        "taste",
-        "transfer",
-    ]
 else:
 
     def __getattr__(name):

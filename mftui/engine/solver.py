@@ -97,7 +97,7 @@ class Sparse:
                 design = block.in_pieces(block.gather(strip))
                 product[block.rows, start : start + STRIP] = times_design(cells, design)
 
-        batches: dict[int, list[Block]] = {}
+        batches: dict[int, list[Block]] = {}  # BLAS needs more rows than one block may hold.
         for block, end in zip(full, accumulate(len(b.rows) for b in full), strict=True):
             batches.setdefault(end // DENSE_ROWS, []).append(block)
         in_parallel(multiply_dense, list(batches.values()), self.progress)

@@ -67,27 +67,19 @@ class Workers(Tasks):
             self._post(SessionOpened(Session(self.preferences, self.cache, crowd, profile)))
 
         def read(task: Task, data: str | None) -> Session:
-            source = find_source(data)
+            source, progress = find_source(data), task.progress
             slow = source.files()["ratings"].size > SLOW_BYTES
-            crowd = open_crowd(
-                source,
-                self.cache,
-                task.progress,
-                early if slow and not hasattr(self, "session") else None,
-            )
+            is_awaited = slow and not hasattr(self, "session")
+            crowd = open_crowd(source, self.cache, progress, early if is_awaited else None)
             session = Session(self.preferences, self.cache, crowd, profile)
             # At launch, show a slow data set's list without waiting for a rough model.
-            tuning, is_awaited = session.tuning, slow and not hasattr(self, "session")
-            if (
-                served := tuning.at_hand(task.progress)
-                if is_awaited
-                else tuning.stand_in(task.progress)
-            ):
+            tuning, is_launch = session.tuning, not hasattr(self, "session")
+            if served := (tuning.at_hand if slow and is_launch else tuning.stand_in)(progress):
                 session.model, session.serving = served
             # Rank now, so that the screen's thread finds the list ready. At launch that thread
             # builds the main screen meanwhile.
             ranked = ThreadPoolExecutor(1).submit(Recommender(session).page, "picks")
-            if hasattr(self, "session"):
+            if not is_launch:
                 ranked.result()
             return session
 
