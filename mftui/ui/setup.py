@@ -83,6 +83,6 @@ class Setup:
     async def _bring_in_crowd(self, task: Task) -> None:
         """Fit the downloaded crowd, and only then switch to it."""
         setup = await task.run(import_module, "mftui.session.setup")
-        await task.run(setup.fit_crowd, self._preferences, self._cache, task.progress)
+        await task.run_gently(setup.fit_crowd, self._preferences, self._cache, task.progress)
         if expects_crowd(self._preferences):
             self._use_crowd(BEST_EDITION.name)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 import threading
 import time
 from collections.abc import Awaitable, Callable
@@ -51,6 +52,22 @@ class Task:
         if not self.running:
             raise Cancelled
         return future.result()
+
+    async def run_gently(self, work: Callable[..., T], *arguments: object) -> T:
+        """Like `run`, but pause for a key at any function call, and not only at a progress report.
+
+        It slows plain Python, but hardly slows NumPy. A pause may come while a lock is held, so it
+        does not suit work that shares locks with the answer to a key.
+        """
+
+        def hooked() -> T:
+            sys.setprofile(lambda *_: self._give_way())
+            try:
+                return work(*arguments)
+            finally:
+                sys.setprofile(None)
+
+        return await self.run(hooked)
 
     def _listen(self, done: float | None, label: str) -> None:
         """Record progress. Stop the work if cancelled, and pause it while a key is answered."""

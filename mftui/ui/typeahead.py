@@ -5,7 +5,6 @@ overtake the change of focus that an earlier one causes, and rate the wrong film
 """
 
 import asyncio
-import threading
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -26,17 +25,16 @@ class Typeahead:
         # Cleared while there is no list for the keys to act on.
         self.ready = asyncio.Event()
         self.is_idle = True
-        self._last_key = 0.0  # on the monotonic clock
-        self._drawn = threading.Event()
+        self._give_way_until = 0.0  # on the monotonic clock
 
     def add(self, event: Event) -> None:
-        self.is_idle, self._last_key = False, time.monotonic()
-        self._drawn.clear()
+        self.is_idle, self._give_way_until = False, time.monotonic() + GIVE_WAY_SECONDS
         self.waiting.put_nowait(event)
 
     def give_way(self) -> None:
         """For another thread: pause, briefly, until the latest key's effect is on the screen."""
-        self._drawn.wait(self._last_key + GIVE_WAY_SECONDS - time.monotonic())
+        while time.monotonic() < self._give_way_until:
+            time.sleep(0.01)  # Wait on no lock, since the thread may be paused while it holds one.
 
     async def run(self) -> None:
         while True:
@@ -51,7 +49,7 @@ class Typeahead:
 
     def _note_drawn(self) -> None:
         if self.is_idle:
-            self._drawn.set()
+            self._give_way_until = 0.0
 
     async def _settle(self) -> None:
         """Drain the queues of the focused widget and its ancestors, until the focus settles."""

@@ -8,14 +8,12 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
 from typing import Any
 
 from textual.app import App
 
 from mftui.data.sources import find_source
 from mftui.errors import MftuiError
-from mftui.progress import Progress
 from mftui.session.crowd import Crowd, open_crowd
 from mftui.session.datasets import settle_crowd
 from mftui.session.models import memory_warning, warm_model
@@ -140,7 +138,7 @@ class Workers(Tasks):
             session = await task.run(Session, self.preferences, self.cache, grown, name)
             tuning = session.tuning
             served = await task.run(tuning.at_hand, task.progress)
-            session.model, session.serving = served or await task.run(
+            session.model, session.serving = served or await task.run_gently(
                 tuning.serve, None, task.progress
             )
             await task.run(Recommender(session).page, "picks")
@@ -188,7 +186,7 @@ class Workers(Tasks):
                 session.model, _ = await task.run(tuning.stand_in, task.progress)
                 self._post(SessionChanged())
             try:
-                model = await task.run(tuning.fit, recipe, task.progress)
+                model = await task.run_gently(tuning.fit, recipe, task.progress)
                 await task.run(warm_model, model, task.progress)
             except MftuiError:
                 tuning.revert()
@@ -213,7 +211,7 @@ class Workers(Tasks):
         async def work(task: Task) -> None:
             for recipe in recipes:
                 task.label = f"Training {recipe.model}"
-                await task.run(tuning.fit, recipe, task.progress)
+                await task.run_gently(tuning.fit, recipe, task.progress)
                 self._post(SessionChanged())
 
         # A set of recipes that failed is not tried again.
@@ -262,13 +260,5 @@ async def _warm(session: Session, task: Task) -> None:
     """Build the search index and import the commands, so that their first use does not wait."""
     await asyncio.sleep(FIRST_PAINT)
     await task.run(import_module, "mftui.ui.actions")
-    await task.run(session.crowd.search.warm)
-    await task.run(_import_flows, task.progress)
-
-
-def _import_flows(progress: Progress) -> None:
-    """Import a module at a time, pausing for keys: importing holds the GIL."""
-    for package in ("mftui.tables", "mftui.transfer", "mftui.ui.dialogs", "mftui.ui.flows"):
-        for module in iter_modules(import_module(package).__path__, f"{package}."):
-            progress.check()
-            import_module(module.name)
+    await task.run_gently(session.crowd.search.warm)
+    await task.run_gently(import_module, "mftui.ui.flows.table")

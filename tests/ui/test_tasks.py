@@ -19,3 +19,10 @@ def test_the_time_left_follows_the_pace_since_a_checkpoint_was_resumed(monkeypat
     assert after(10, 0.1) == pytest.approx(90)
     assert after(1, 0.6) is None
     assert after(10, 0.7) == pytest.approx(30)
+
+
+async def test_gentle_work_gives_way_although_it_reports_no_progress():
+    pauses = []
+    task = tasks.Task("Training", lambda: pauses.append(True))
+    assert await task.run(lambda: len(pauses)) == 0
+    assert await task.run_gently(lambda: len(pauses)) > 0
