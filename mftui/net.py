@@ -40,7 +40,7 @@ class NetError(MftuiError):
 
 
 class Transient(NetError):
-    """A failure that may pass. `pause` is how long the site asked to be left alone."""
+    """A failure worth retrying. `pause` is the wait that the site requested."""
 
     def __init__(self, cause: str, pause: float = 0) -> None:
         super().__init__(cause)
@@ -185,7 +185,7 @@ def _read_small(reply: requests.Response) -> bytes:
 
 
 def fetch_json(url: str, form: Mapping[str, str], contact: str, timeout: float) -> Any:
-    """Post a form and parse the JSON answer, with no retry. No text goes into the address."""
+    """Post a form and parse the JSON answer, with no retry. No text goes into the URL."""
     headers = {"Accept": "application/sparql-results+json, application/json"}
     with _request("POST", url, headers, form=form, contact=contact, timeout=timeout) as reply:
         content = _read_small(reply)
@@ -251,7 +251,7 @@ def retrying(
     reached: Callable[[], int] = lambda: 0,
     longest_pause: float = LONGEST_PAUSE,
 ) -> T:
-    """Call `attempt` again after a transient failure. The tries start over when `reached` grows."""
+    """Call `attempt` again after a transient failure. The count resets when `reached` grows."""
     pauses, furthest = iter(PAUSES), reached()
     while True:
         progress.check()

@@ -63,7 +63,7 @@ def use(args: Namespace) -> None:
     if source.name not in [entry.name for entry in library.list_datasets()]:
         raise MftuiError(f"'{args.name}' has not been added; first: mftui data add {args.name}")
     with Journal(paths) as journal:
-        crowd = open_crowd(source, paths.cache)  # Open it first, so that a failure changes nothing.
+        crowd = open_crowd(source, paths.cache)  # Open first, so a failure changes nothing.
         Preferences(journal).use_data(source.name)
     last = crowd.catalog.last_year
     films = count(len(crowd.catalog), "film") + (f" up to {last}" if last else "")

@@ -1,4 +1,4 @@
-"""`evaluate`: the models beside plain baselines, on the data set or on a person's own ratings."""
+"""`evaluate`: compare models with baselines, on the data set or a person's own ratings."""
 
 from argparse import Namespace
 from collections.abc import Sequence

@@ -105,7 +105,7 @@ def remove(args: Namespace) -> None:
 def _installing(args: Namespace) -> Iterator[None]:
     before = _ratings_that_count(args)
     yield
-    # If damaged facts were not replaced, the caller's last line reports that.
+    # If the stored facts are still damaged, the caller's last line says so.
     with suppress(MftuiError):
         if facts.facts_status():
             show(args)
@@ -123,7 +123,7 @@ def _ratings_that_count(args: Namespace, warm: bool = False) -> int:
             if warm:
                 session.crowd.search.warm()
                 session.crowd.matcher.warm()
-                session.tuning.at_hand()  # Loading a cached model places the new films.
+                session.tuning.at_hand()  # Loading a cached model extends it to the new films.
             if warm and not session.catalog.has_facts and facts.facts_status():
                 note(f"The films of {session.catalog.name} cannot be tied to the facts.")
             return len(session.profile.rated()[0])

@@ -47,7 +47,7 @@ def find_film(
     """
     catalog, profile = session.catalog, session.profile
     year = session.crowd.matcher.parse(text).year
-    # Require the exact year: the slack that imports get would overwrite another film's rating.
+    # Require the exact year: an import's tolerance could overwrite another film's rating.
     rows = _look_up(session, text, every=prefer_own)
     rows = [row for row in rows if year is None or catalog.film(row).year in (None, year)]
     own = own_entries(
@@ -80,7 +80,7 @@ def choice(session: Session, film: Film, row: int | None) -> str:
 
 
 def where_it_ends(session: Session) -> str:
-    """Advice on getting more films, or "" if the facts are installed."""
+    """Advice to run `mftui setup` for newer films, or "" if the catalog has IMDb's data."""
     if session.catalog.has_facts:
         return ""
     last = session.catalog.last_year

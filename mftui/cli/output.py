@@ -41,7 +41,7 @@ def show_rows(
 
 def _for_reading(columns: Sequence[str], rows: Sequence[Row]) -> list[str]:
     """Choose a table's columns. `movie_id` goes last, and `imdb_id` is left to CSV and JSON."""
-    facts = ("runtime", "directors")  # They are left out if blank, or to make room for `why`.
+    facts = ("runtime", "directors")  # Hidden if blank, or to make room for `why`.
     unshown = [c for c in facts if "why" in columns or not any(row.get(c) for row in rows)]
     shown = [column for column in columns if column not in ("imdb_id", *unshown)]
     return sorted(shown, key=lambda column: column == "movie_id")

@@ -66,7 +66,6 @@ def _ask_columns(doubt: UnclearColumns) -> Answers:
 
 
 def _choose(question: str, choices: Mapping[str, str], doubt: MftuiError) -> str:
-    """Ask for one of the choices, by its number or its name."""
     numbered = {str(n): value for n, value in enumerate(choices, 1)}
     for n, value in list(numbered.items())[:_MOST_LISTED]:
         note(f"  {n}. {choices[value]}")

@@ -140,7 +140,7 @@ def _own_entry(session: Session, text: str) -> Entry:
     if len(own := own_entries(session, text, session.profile.entries())) == 1:
         return own[0]
     if len(unmatched := [entry for entry in own if entry.row is None]) == 1:
-        return unmatched[0]  # Its namesake is matched already, so the user means this one.
+        return unmatched[0]  # Any namesake is already matched, so the user means this one.
     film, row = find_film(session, text, prefer_own=True)
     entry = session.profile.at(row) if row is not None else next(e for e in own if e.film == film)
     if entry is None:

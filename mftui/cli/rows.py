@@ -15,7 +15,7 @@ FACTS = ("imdb_id", "runtime", "directors")
 
 
 def film_fields(session: Session, films: Sequence[int | Film]) -> list[Row]:
-    """Return each film's NAME and FACTS. A film not in the catalog has what its source said."""
+    """Return each film's NAME and FACTS fields, from the catalog or else from the Film itself."""
     rows = pl.Series([film if isinstance(film, int) else None for film in films], dtype=pl.UInt32)
     fields = session.catalog.movies.select(pl.col(*NAME, *FACTS).gather(rows)).to_dicts()
     for own, film in zip(fields, films, strict=True):

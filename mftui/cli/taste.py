@@ -1,4 +1,4 @@
-"""`mftui taste`: what Your taste shows, as rows."""
+"""`mftui taste`: the Your taste screen, as rows."""
 
 from argparse import Namespace
 from calendar import month_name

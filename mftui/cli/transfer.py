@@ -17,7 +17,7 @@ from mftui.transfer.importing import import_files
 from mftui.transfer.report import ROW_COLUMNS
 from mftui.transfer.to_letterboxd import note_written
 
-_SCREEN = 22, 80  # lines, between the command's and the next prompt; and columns
+_SCREEN = 22, 80  # height (less two prompt lines) and width
 
 
 def run_import(args: Namespace) -> None:

@@ -1,5 +1,3 @@
-"""The movies' content features, as one matrix."""
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,11 +19,10 @@ Group = tuple[Sequence[str], NDArray[np.float32]]  # names, and movies × names
 class Features:
     values: NDArray[np.float32]  # movies × features
     names: tuple[str, ...]  # as a person reads them: "Sci-Fi", "around 1990"
-    groups: tuple[str, ...]  # each one's: genres, year, tags, genome, extra, facts or origin
+    groups: tuple[str, ...]  # per feature: genres, year, tags, genome, extra, facts or origin
 
 
 def movie_features(movies: pl.DataFrame, others: Features | None) -> Features:
-    """Build features from the catalog's columns, and merge in `others`."""
     n_movies = len(movies)
     groups = {
         "genres": label_features(_labels(movies["genres"]), n_movies, MOST_GENRES),
@@ -72,7 +69,7 @@ def gather(groups: dict[str, Group]) -> Features:
 
 
 def label_features(labels: pl.DataFrame, n_movies: int, most: int, fewest: int = 1) -> Group:
-    """A column for each of the commonest labels, from a frame of row, label, weight."""
+    """Build a feature for each of the commonest labels. `labels` has columns row, label, weight."""
     common = (
         labels.group_by("label")
         .agg(pl.len(), pl.col("weight").cast(pl.Float64).sum().round(6))
@@ -102,7 +99,7 @@ def year_features(years: pl.Series) -> Group:
 
 
 def genome_features(names: Sequence[str], relevance: NDArray[np.float32]) -> Group:
-    """Choose the few tags that best stand for the genome's thousand, and centre them.
+    """Choose a few tags that best summarise the tag genome's thousand, and centre them.
 
     Each tag is the one that explains most of what the earlier ones leave unexplained. Unlike
     principal components, tags have names that a reason can show.

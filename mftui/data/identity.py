@@ -28,7 +28,7 @@ _CONVINCING = 8  # Fewer ratings than this could agree by chance.
 def sample_ratings(blocks: Iterable[pl.DataFrame], movies: pl.DataFrame) -> Sample:
     """Sample the ratings. The hash is not polars's, which may change: journals store samples."""
     sample = np.empty(0, np.uint64)
-    # Sample every rating if the films may lack titles: only the sample then identifies them.
+    # Without years the films may lack titles too, and need a full sample to identify the data set.
     whole = not movies["year"].count()
     for block in blocks:
         block = block if whole else block.head(GLANCE)

@@ -1,4 +1,4 @@
-"""Parsing a movies table's people, runtimes, countries and the like into the catalog's columns."""
+"""Parsing a movies table's people, runtimes and countries into catalog columns."""
 
 import polars as pl
 
@@ -19,7 +19,7 @@ _LONGEST_OVERVIEW = 5_000  # characters
 
 
 def _are_names(column: TableColumn) -> bool:
-    """Whether it holds names, rather than a count of stars or IMDb's ids for people."""
+    """Whether a column holds people's names, rather than numbers or IMDb ids (nm0…)."""
     return not column.sample or (has_words(column) and not column.sample[0].startswith("nm0"))
 
 
@@ -117,7 +117,7 @@ def _names(cells: pl.Series) -> pl.Series:
         pl.element().str.replace(r"^.{6}: ?.", "").str.head(-1)
     )
     listed = cell.str.strip_chars("[]'\"").str.replace_all(r"""["'], ?["']""", "|")
-    # "Robert Downey, Jr." is one person, and "(novel)" none.
+    # "Robert Downey, Jr." is one person, and "(novel)" is no person.
     written = cell.str.replace_all(r", ?([JS]r\b)", " $1").str.replace_all(r"\([^)]*\)", "")
     joined = (
         pl.when(cell.str.starts_with("[{"))

@@ -67,7 +67,7 @@ _LINKS = Layout([Role("movie_id", ID_SIGNS)], _OUTSIDE_IDS)
 def read_movies(member: Member) -> pl.DataFrame:
     blocks, found = zip(*_MOVIES.read(member), strict=True)
     table, columns = join_tables(blocks), found[0]
-    # Rename a column that has a fact's name but other content, such as a "cast" of numbers.
+    # Rename a column whose content does not fit its name, such as a "cast" of numbers.
     unlike = [name for name in FACT_COLUMNS if name not in (*columns, "type", "article")]
     table = replace(
         table, frame=table.frame.rename({n: f"other {n}" for n in unlike}, strict=False)
@@ -93,7 +93,7 @@ def movies_of_ratings(ratings: RatingsTable) -> pl.DataFrame:
     ids, suffixes = as_ids(rated.frame["movie_id"]), remake_suffixes(rated.frame)
     keys = ids
     if ids.dtype == pl.String and has_names(ratings.reading, id_role(ratings.reading)):
-        # "Heat" and "heat" are one film. If a title has several films, each id gets its suffix.
+        # "Heat" and "heat" are one film. Remakes get their year or director added to the id.
         films = pl.DataFrame({"title": title_keys(ids), "suffix": title_keys(suffixes)})
         is_remade = films.select(pl.col("suffix").drop_nulls().n_unique().over("title") > 1)
         ids = (ids + suffixes).zip_with(is_remade.to_series(), ids).fill_null(ids)
@@ -179,7 +179,7 @@ def _outside_ids(frame: pl.DataFrame) -> dict[str, pl.Series]:
 
     own = as_text(frame, "movie_id")
     in_own_id = own.str.extract(film.IMDB_ID)
-    # Take ids padded to seven digits for IMDb's, unless they are small enough to be serial numbers.
+    # Treat ids padded to seven digits as IMDb ids, unless small enough to be serial numbers.
     is_padded = own.str.contains(r"^(?:\d{7}|[1-9]\d{7})$").all() and own.str.starts_with("0").any()
     if is_padded and (whole_numbers(own) > max(10_000, 10 * len(own))).any():
         in_own_id = own.str.extract(film.BARE_ID)
@@ -205,7 +205,7 @@ def _extra(table: Table, name: str) -> pl.Series:
 
 
 def _without_grouping(table: Table, cells: pl.Series) -> pl.Series:
-    """Take out currency signs and the marks between thousands."""
+    """Remove currency signs and thousands separators."""
     cells = cells.str.replace_all(r"[\s'’$€£%]", "")
     for mark, point in ((",", r"\."), (r"\.", ",")):
         # A mark surely separates thousands only if it is repeated, or a decimal mark follows.

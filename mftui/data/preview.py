@@ -1,4 +1,4 @@
-"""Trying answers on the first rows of a data set, before it is added."""
+"""Previewing import options on a data set's first rows, before it is added."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Reading the crowd's ratings, a block at a time, into stars."""
+"""Reading a data set's ratings in blocks, and converting them to the 5-star scale."""
 
 import re
 import unicodedata
@@ -61,7 +61,7 @@ class RatingsTable:
         first = next(written)
         if "reading" not in vars(self):  # The first block is at hand, so it is not read again.
             vars(self)["reading"] = guess(first, self.answers, needs_people=True)
-        self.reading.check("dates")  # Dates are asked about later, and only if a pair is repeated.
+        self.reading.check("dates")  # Ask about dates later, and only if a pair is repeated.
         for block in chain([first], written):
             yield as_ratings(self.reading, block, rows)
             rows += len(block.frame)
@@ -96,7 +96,7 @@ def as_ratings(reading: Reading, block: Table, rows_before: int = 0) -> Table:
         block, [name for r, name in reading.columns.items() if r in ("user", role, "rating")]
     )
     rows = apply(reading, tidy(block), rows_before)
-    if rows.cut_short and rows.frame["rating"][-1] is None:  # It is still being written.
+    if rows.cut_short and rows.frame["rating"][-1] is None:  # The last row is half written.
         rows = rows.head(-1)
     frame = rows.frame
     rows.refuse(frame["score"].is_nan(), frame["rating"], "the rating {} is not a number")
@@ -188,11 +188,11 @@ def _ids_by_spelling(catalog: Catalog) -> dict[str, str]:
 def title_keys(titles: pl.Series) -> pl.Series:
     """Give all spellings of a title one key: "Dr. No" is "DR NO", and "Fly, The" is "The Fly".
 
-    An exclamation mark counts, since "Mother!" is not "Mother".
+    An exclamation mark is kept, since "Mother!" is not "Mother".
     """
 
     def key(title: str) -> str:
-        parts = re.split(r"(?= [(\[])", title, maxsplit=1)  # The article stands before any bracket.
+        parts = re.split(r"(?= [(\[])", title, maxsplit=1)  # The article comes before any bracket.
         return fold("".join([article_first(parts[0]), *parts[1:]])) + "!" * ("!" in title)
 
     return map_distinct(titles, key, pl.String)
@@ -214,7 +214,7 @@ def years_of(frame: pl.DataFrame) -> pl.Series:
 
 
 def remake_suffixes(frame: pl.DataFrame) -> pl.Series:
-    """What tells each row's film from a remake: " (1984)" or, without years, " [David Lynch]".
+    """Return a suffix that tells remakes apart: " (1984)" or, without years, " [David Lynch]".
 
     Round brackets would make the director an alternate title. A row that gives neither is null.
     """

@@ -46,7 +46,7 @@ def read_catalog(source: Source) -> Catalog:
 
     @contextmanager
     def optional(role: str) -> Iterator[None]:
-        """A flaw in such a file costs only that file."""
+        """Skip an optional file that cannot be read, and record why."""
         try:
             yield
         except MftuiError as error:
@@ -72,7 +72,7 @@ def read_catalog(source: Source) -> Catalog:
 def read_ratings(
     source: Source, catalog: Catalog, progress: Progress = SILENT, gather: Gather = list
 ) -> pl.DataFrame:
-    """user_id, movie_id and rating, in stars. `gather` may keep only some rows of each block."""
+    """Return the columns user_id, movie_id and rating (in stars). `gather` may filter blocks."""
     return read_and_describe(source, catalog, progress, gather)[0]
 
 
@@ -80,7 +80,7 @@ def read_ratings(
 def read_and_describe(
     source: Source, catalog: Catalog, progress: Progress = SILENT, gather: Gather = list
 ) -> tuple[pl.DataFrame, list[str]]:
-    """The ratings, and lines that say how they were read."""
+    """Return the ratings, and notes on how they were read."""
     skip_unknown = _manifest(source).skip_unknown_movies
     ratings, lines = read_stars(ratings_table(source), catalog, skip_unknown, progress, gather)
     return ratings, [*lines, *catalog.flaws]

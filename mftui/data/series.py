@@ -1,4 +1,4 @@
-"""Assigning films to series: by the labels first, then the `series` column, then their titles."""
+"""Assigning films to series, by shipped labels, then the `series` column, then titles."""
 
 import numpy as np
 import polars as pl
@@ -18,7 +18,7 @@ _LONGEST_PREFIX = 4  # words
 
 
 def find_series(catalog: Catalog, labels: pl.DataFrame) -> Series:
-    """Assign films to series, and number them by release. `labels` has row and series."""
+    """Assign films to series, and number them by release. `labels` maps `row` to `series`."""
     row = pl.int_range(pl.len(), dtype=pl.Int32)
     is_known = (row < catalog.n_own) | (pl.col("votes") >= _FEWEST_VOTES)
     films = catalog.movies.select(
@@ -77,7 +77,7 @@ def _extend(films: pl.DataFrame, group: str, group_name: str) -> pl.DataFrame:
 
 
 def _by_title(films: pl.DataFrame, catalog: Catalog) -> pl.DataFrame:
-    """Group the films whose titles mark them as sequels: row, title_key and title_name."""
+    """Group sequels by title. Return a table with the columns row, title_key and title_name."""
     title = pl.col("title")
     films = films.select(
         "row",

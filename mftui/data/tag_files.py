@@ -15,8 +15,8 @@ from mftui.tables.delimited import join_tables, parse_numbers
 from mftui.tables.members import Layout
 from mftui.tables.roles import Role, Sign
 
-STATED = 0.5  # The strength of a keyword without votes, which equals that of a film's only vote.
-FAINT = 0.1  # A strength below this is dropped: it hardly counts even beside other sources.
+STATED = 0.5  # The strength of a keyword without votes: the same as a film's only vote gets.
+FAINT = 0.1  # A strength below this is dropped: it adds little even beside other sources.
 # A tag outside the vocabulary is a private note unless people agree on it. It needs two votes each
 # on FEWEST_SECONDED films, and LEAST_AGREEMENT of its votes must repeat one on the same film.
 FEWEST_SECONDED, LEAST_AGREEMENT = 2, 0.2
@@ -36,7 +36,7 @@ _GENOME = Layout([_MOVIE_ID, _TAG_ID, Role("relevance", [Sign("relevance score")
 
 
 def stated_tags(lists: pl.Series) -> pl.DataFrame:
-    """Turn a list of tags for each movie into GIVEN_TAGS."""
+    """Convert each movie's list of tags to the GIVEN_TAGS schema."""
     cells = lists.to_frame("spelling").with_row_index("row")
     return _stated(cells.explode("spelling", empty_as_null=False))
 
@@ -61,7 +61,7 @@ def read_tags(member: Member, catalog: Catalog, flaws: list[str]) -> pl.DataFram
 
 
 def count_votes(votes: pl.DataFrame, labelled: pl.Series) -> pl.DataFrame:
-    """Turn votes (row, spelling, user) into GIVEN_TAGS, without the private notes.
+    """Count votes (row, spelling, user) into a GIVEN_TAGS table, dropping private tags.
 
     A tag's strength is its votes / (the votes of the film's commonest tag + 1). For a `labelled`
     row the divisor is at least 3, so that one stray vote does not equal a label.

@@ -20,17 +20,17 @@ _DATE_OR_CODE = r"^[\d ]*$|[a-z]\d\d"  # "01/11", "toplist07"
 
 
 def tag_names(spellings: pl.Series, keep_genres: bool = False) -> pl.DataFrame:
-    """Map each spelling to a tag: spelling, tag, is_known (to the vocabulary) and is_genre.
+    """Return a table with the columns spelling, tag, is_known (in the vocabulary) and is_genre.
 
-    A remark or a person's name gets no row. A narrow tag gets a second row, for its broader tag.
-    Outside the vocabulary, spellings are one tag if they differ only in case, punctuation, a plural
-    or a remark in brackets. The commonest of them is the tag's name.
+    A spelling that describes no film, such as a person's name, gets no row. A narrow tag gets a
+    second row, for its broader tag. Unknown spellings that differ only in case, punctuation, a
+    plural or a bracketed suffix are one tag, named by the commonest spelling.
     """
     names = spellings.drop_nulls().rename("spelling").value_counts(name="uses")
     shown = plain_cells(names["spelling"]).str.to_lowercase().str.replace(r" \(.*\)$", "")
     names = names.with_columns(shown=shown, words=fold_all(shown.fill_null("")))
     words, vocabulary = pl.col("words"), read_vocabulary()
-    # "zombie comedy" and "heist film" are tags of the vocabulary with a genre or a form added.
+    # "zombie comedy" and "heist film" are vocabulary tags plus a genre or a word like "film".
     rest = _key(words.str.replace_all(_GENRE_WORDS, ""))
     tries = (_key(words), _key(words).str.strip_suffix("s"), rest)
     entry = pl.coalesce(

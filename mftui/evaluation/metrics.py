@@ -1,4 +1,4 @@
-"""Measures of predictions and of lists."""
+"""Metrics for predicted ratings and ranked lists."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any

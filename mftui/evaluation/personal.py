@@ -1,4 +1,4 @@
-"""How well a model would have predicted one person's latest ratings, from those before them."""
+"""How well a model predicts one person's latest ratings from their earlier ones."""
 
 from dataclasses import dataclass
 from datetime import date

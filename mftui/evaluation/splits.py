@@ -1,4 +1,4 @@
-"""Keeping ratings, or whole people, out of training."""
+"""Holding ratings, films or users out of training."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Newcomer:
 def hold_out_ratings(
     ratings: pl.DataFrame, share: float, seed: int
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Split at random into training and test ratings. About `share` of them go to the test."""
+    """Split at random into training and test ratings, with about `share` in the test set."""
     ratings = ratings.sort(PAIR)
     is_held = np.random.default_rng(seed).random(len(ratings)) < share
     return ratings.filter(~is_held), ratings.filter(is_held)

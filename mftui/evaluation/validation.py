@@ -66,7 +66,7 @@ def can_validate(data: Dataset) -> bool:
 
 
 def split(data: Dataset, with_new_films: bool = False) -> Split:
-    """Hold out people, ratings and optionally films. The facts' many unrated films are dropped."""
+    """Hold out people, ratings and optionally films. Unrated films added from IMDb are dropped."""
     data, ratings = data.own, data.ratings
     if len(ratings) > MOST_RATINGS:
         bucket = pl.col("user_id").hash(SEED) % len(ratings)
@@ -90,7 +90,6 @@ def evaluate(
     settings_by_model: Mapping[str, Mapping[str, object]],
     report: Callable[[str], None],
 ) -> list[Run]:
-    """Score the baselines and the models, all on the same split."""
     parts = split(data, with_new_films=True)
     report(
         f"Training on {count(len(parts.training.ratings), 'rating')} of {len(data.ratings):,}; "
@@ -140,7 +139,7 @@ def run(
 def _ridge_path(
     fitted: Factorization, held: pl.DataFrame, progress: Progress
 ) -> list[tuple[float, float, float]]:
-    """(λ, training RMSE, validation RMSE) for `features`. Only the users are solved again."""
+    """Return (λ, training RMSE, validation RMSE) for `features`, refitting only the users."""
     prior, ratings, user_ids = fitted.prior, fitted.memory().ratings, fitted.user_ids
     every = 1 + len(ratings) // RIDGE_PATH_RATINGS
     both = ratings, indexed_of_known_users(held, user_ids, fitted.catalog, progress)

@@ -58,7 +58,7 @@ def copy(db: sqlite3.Connection, path: Path, origin: Path) -> None:
     create_private(path)
     with closing(connect(path)) as new:
         db.backup(new)
-        check(new, origin)  # A damaged copy must not push out a good one.
+        check(new, origin)  # A damaged copy must not displace a good one.
 
 
 def rotate(paths: Paths, deleted: Collection[str], newest: Path) -> None:

@@ -1,4 +1,4 @@
-"""The journal's SQLite file: opening and upgrading it without ever harming it."""
+"""Opening and upgrading the journal's SQLite file safely."""
 
 import sqlite3
 from collections.abc import Callable
@@ -38,7 +38,7 @@ def file_uri(path: PurePath) -> str:
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """Connect to a file that exists. Transactions are begun by hand."""
+    """Connect to an existing file. The caller must begin transactions explicitly."""
     db = sqlite3.connect(
         f"{file_uri(path.absolute())}?mode=rw",
         uri=True,
@@ -76,7 +76,7 @@ def open_journal(path: Path, has_backups: bool, back_up: Callable[[], None]) -> 
         try:
             migrate(db, path, back_up)
             check(db, path)
-            db.execute("PRAGMA foreign_keys = ON")  # Refuse any row that refers to a missing one.
+            db.execute("PRAGMA foreign_keys = ON")
         except BaseException:
             db.close()
             raise
@@ -92,7 +92,7 @@ def migrate(db: sqlite3.Connection, path: Path, back_up: Callable[[], None]) -> 
     """Upgrade to the latest format in one transaction, so that a failure leaves the old intact."""
     if read_format(db, path) < FORMAT:
         db.execute("BEGIN IMMEDIATE")
-        if version := read_format(db, path):  # Read again: another process may have come first.
+        if version := read_format(db, path):  # Another process may have upgraded it first.
             back_up()
         if version == 0:
             for statement in (*PROFILE_TABLES, *FILM_TABLES):
@@ -132,7 +132,7 @@ def check(db: sqlite3.Connection, path: Path) -> None:
 
 
 def failure(error: Exception, path: Path, what: str) -> MftuiError:
-    """Put a failure of the disk or of SQLite in words."""
+    """Convert a disk or SQLite failure to a readable error."""
     if isinstance(error, OSError):
         return MftuiError(f"{what}: {error.strerror} ({error.filename or path})")
     name = getattr(error, "sqlite_errorname", "")

@@ -33,7 +33,7 @@ class _Version(NamedTuple):
 
 @dataclass(frozen=True)
 class KnownDataset:
-    key: str  # The name that it was first opened by, numbered if taken. It never changes.
+    key: str  # The data set's first name, numbered if taken. It never changes.
     place: str
     folder: str
     versions: Sequence[_Version]  # Every version of every data set in the journal.

@@ -14,7 +14,7 @@ from mftui.journal.state import Entry
 from mftui.journal.subject import ChangedFilm
 from mftui.journal.values import check_viewing
 
-# A rating made this soon after a viewing counts as that viewing's rating.
+# A rating made this soon after a viewing belongs to that viewing.
 _SOON = timedelta(days=7)
 
 
@@ -86,7 +86,7 @@ class Diary:
 
 
 def _following(subject: ChangedFilm, event: Event, liked: bool | None) -> list[Event]:
-    """The events that go with a viewing: the like, and a rating if the latest stars change."""
+    """Return the like, and a new film rating if `event` changes the latest viewing's stars."""
     held = subject.held
     events = [] if liked is None else subject.setting("liked", 1.0 if liked else None)
     old, new = _latest_stars(held), _latest_stars(held | {event.slot: event})

@@ -11,7 +11,7 @@ from mftui.journal.log import Event, Slot
 Held = dict[Slot, Event]  # A film's state: the winning event of each slot.
 RATED: Slot = "rated", ""
 LISTED: Slot = "listed", ""
-FEED = "feed-"  # The prefix of the keys of viewings that came by a feed.
+FEED = "feed-"  # The key prefix of viewings from a Letterboxd feed.
 _MOST_IN_A_DAY = 20  # A limit on comparisons between one film's viewings of a day.
 
 
@@ -32,7 +32,7 @@ def present(events: Sequence[Event]) -> Held:
 
 
 def outranks(new: Event, old: Event) -> bool:
-    """Whether `new` replaces `old`. An event that the person keyed in always does.
+    """Whether `new` replaces `old`. An event entered in mftui always does.
 
     An imported event needs a later day, or the same day as another imported event.
     """
@@ -57,8 +57,8 @@ def _winner(events: Sequence[Event]) -> Event:
     live: list[Event] = []
     for event in events:
         if event.how == "gone":
-            # Withdraw the source's events, and imported events of the same day, which are probably
-            # the same row from a file whose source was not recognised.
+            # Withdraw the source's events. Also withdraw imported events of the same day, which are
+            # probably the same row from a file whose source was not recognised.
             live = [
                 e
                 for e in live
@@ -77,7 +77,7 @@ def _winner(events: Sequence[Event]) -> Event:
 
 
 def _is_repeat(row: Event, key: Event, events: Sequence[Event]) -> bool:
-    """Whether `row` repeats an imported event that the person has since overridden with `key`."""
+    """Whether `row` repeats an imported event that the manual event `key` has overridden."""
     return row.how == "file" and any(e.claim == row.claim and e.id < key.id for e in events if e.id)
 
 
@@ -85,7 +85,7 @@ def _viewings(events: Sequence[Event]) -> list[Event]:
     """Group the events into viewings, and return the latest version of each.
 
     An imported event joins the viewing with its key, or else the most similar of the same day. A
-    viewing without an address has its day as its key.
+    viewing without a URL has its day as its key.
     """
     versions: list[list[Event]] = []
     by_key: dict[str, list[Event]] = {}
@@ -121,7 +121,7 @@ def _may_be(new: Event, versions: Sequence[Event]) -> bool:
 
 
 def _share_an_issuer(*viewings: Sequence[Event]) -> bool:
-    """Whether one export or feed gave a key to each. If so, they are two different viewings."""
+    """Whether one export or feed keyed each of the viewings, which proves them distinct."""
     one, other = (
         {(e.source, issuer(e.item)) for e in each if e.item != str(e.day)} for each in viewings
     )

@@ -1,4 +1,4 @@
-"""Grouping names into films, and deciding which film gets each row of the catalog.
+"""Grouping names (films as sources gave them) into films, and giving each a catalog row.
 
 Names stay separate films when in doubt, so that no rating hides another.
 """
@@ -70,13 +70,13 @@ class FilmGroup:
     first: NameLog
     logs: list[NameLog] = field(default_factory=list)
     ids: dict[object, object] = field(default_factory=dict)
-    others: tuple[int, ...] = ()  # Other rows that fit the film as well as its own.
-    is_taken: bool = False  # True once a loose match can no longer have this film's row.
+    others: tuple[int, ...] = ()  # Other catalog rows that fit equally well.
+    is_taken: bool = False  # True once this film's row is closed to loose matches.
 
     def add(self, head: NameLog, logs: Sequence[NameLog]) -> None:
         self.logs += logs
         self.ids = head.ids | self.ids
-        for log in logs:  # Keep the address of a name that was matched by hand, too.
+        for log in logs:  # Keep the URL of a name that was matched by hand, too.
             self.ids = {k: v for k, v in log.ids.items() if v == log.name.film.address} | self.ids
 
     def is_other_than(self, head: NameLog) -> bool:
@@ -96,7 +96,7 @@ class FilmGroup:
 
 def group(logs: Sequence[NameLog]) -> dict[FilmKey, FilmGroup]:
     """Group related names into films. Names not yet recorded are taken in the order given."""
-    if len(logs) == 1 and not (log := logs[0]).target:  # Most films have one name, so be quick.
+    if len(logs) == 1 and not (log := logs[0]).target:  # Fast path for a lone name.
         lone = FilmGroup(log, [log], others=log.fit.others)
         return {log.name if log.fit.row is None else log.fit.row: lone}
     films: dict[FilmKey, FilmGroup] = {}
@@ -127,7 +127,7 @@ def group(logs: Sequence[NameLog]) -> dict[FilmKey, FilmGroup]:
 
 
 def are_listed_apart(logs: Iterable[NameLog], other: NameLog) -> bool:
-    """Whether this film and the other name have different Letterboxd addresses."""
+    """Whether this film and the other name have different Letterboxd URLs."""
     address = other.name.film.address
     return bool(address) and any(log.name.film.address not in (None, address) for log in logs)
 
@@ -142,7 +142,7 @@ def events_of(logs: Sequence[NameLog]) -> list[Event]:
 def _by_head(logs: Sequence[NameLog]) -> dict[NameLog, list[NameLog]]:
     """Group names by their head, which is the name that decides the row for them all.
 
-    A name's head is the target of its match by hand, or the surest name with the same address.
+    A name's head is the target of its manual match, or the surest name with the same URL.
     """
     best: dict[str | None, NameLog] = {}
     for log in sorted(logs, key=lambda log: (_last_link(log), log.fit.is_sure)):
@@ -166,16 +166,16 @@ def _last_link(log: NameLog) -> float:
 
 
 def _sureness(head: NameLog) -> tuple[int, int]:
-    """Sort sure fits first, and loose fits last, so that those can join an unmatched film."""
+    """Sort sure fits first and loose fits last, so that a loose fit can join an unmatched film."""
     return 0 if head.fit.is_sure else 1 if head.fit.row is None else 2, -head.fit.certainty
 
 
 def _takes_row(log: NameLog) -> bool:
-    """Whether a name keeps loose matches off its row. A keyed-in mark or note alone does not."""
+    """Whether a name keeps loose matches off its row: it has a rating or an imported event."""
     return any(e.kind == "rated" or e.how != "key" for e in log.events)
 
 
 def _is_free(head: NameLog, films: dict[FilmKey, FilmGroup]) -> bool:
-    """Whether a loose match may have its row: no surer film has the row, or may be this film."""
+    """Whether a loose match may take its row: no surer film holds it, or may be this film."""
     taken = [row for row in head.fit.rows if row in films and films[row].is_taken]
     return all(row != head.fit.row and films[row].is_other_than(head) for row in taken)

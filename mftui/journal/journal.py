@@ -1,4 +1,4 @@
-"""The journal: profiles, preferences, and transactions that are durable or say that they failed."""
+"""The journal: profiles, preferences, and transactions that are durable or raise."""
 
 import json
 import os
@@ -83,7 +83,7 @@ class Journal(AbstractContextManager["Journal"]):
 
     @contextmanager
     def noting(self, what: str = "the setting") -> Iterator[sqlite3.Connection]:
-        """Like `writing`, but without raising the revision. It is for settings and learnt ids."""
+        """Like `writing`, but without incrementing the revision. For settings and learnt ids."""
         with self.lock:
             with self._transaction("BEGIN IMMEDIATE", f"{what} was not saved") as db:
                 read_format(db, self.paths.journal)  # A newer mftui may have upgraded it.
@@ -122,7 +122,7 @@ class Journal(AbstractContextManager["Journal"]):
                 self._db.execute("PRAGMA foreign_keys = ON")
 
     def _start_backup(self) -> None:
-        """Back up in a thread, so that no key waits for it."""
+        """Back up in a thread, so that no keystroke waits."""
         if not (self._backing_up and self._backing_up.is_alive()):
             self._backed_up_at = time.monotonic()
             self._backing_up = threading.Thread(target=self._back_up)

@@ -19,7 +19,7 @@ class FilmList(NamedTuple):
     name: str
     description: str
     entries: tuple[Entry, ...]  # In the list's order.
-    key: str  # It stays when the list is renamed.
+    key: str  # Unchanged when the list is renamed.
 
     def place(self, entry: Entry) -> Event:
         return entry.held["placed", self.key]
@@ -133,7 +133,7 @@ class Lists:
                 return "", []
             order.insert(at := min(max(to_index, 0), len(order)), now)
             positions = [found.place(each).value or 0 for each in found.entries]
-            if len(set(positions)) < len(positions):  # An import has put two at one position.
+            if len(set(positions)) < len(positions):  # An import gave two films one position.
                 positions = list(range(1, len(positions) + 1))
             moved = [
                 (e, p) for e, p in zip(order, positions, strict=True) if found.place(e).value != p

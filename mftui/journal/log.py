@@ -11,7 +11,7 @@ Mark = Literal["seen", "listed", "hidden", "liked"]
 # "placed" puts a film on a named list, and "list" names the list itself.
 Kind = Literal["rated", "viewed", "placed", "list", Mark]
 MARKS: tuple[Mark, ...] = ("seen", "listed", "hidden", "liked")
-Slot = tuple[Kind, str]  # A kind and an item. Of a film's events in one slot, one wins.
+Slot = tuple[Kind, str]  # (kind, item). Of a film's events in one slot, one wins.
 
 # For a film without a title, `Name.data_set` ends with these two hashes. See datasets.py.
 LABEL = re.compile(r"#([0-9a-f]{8})([0-9a-f]{8})$")
@@ -24,7 +24,7 @@ class Name:
     film: Film
     data_set: str | None = None  # With `movie_id`, the catalog entry that the person picked.
     movie_id: str | None = None
-    is_unreleased: bool = False  # It has no year, in a file that gives years.
+    is_unreleased: bool = False  # The film has no year, in a file that gives years.
     copy: int = 0  # Above 0 if the same name was used before, and then matched to another film.
     _hash: int = field(init=False, repr=False, compare=False)
 
@@ -57,7 +57,7 @@ class Viewing(NamedTuple):
     note: str = ""
     tags: tuple[str, ...] = ()
     rewatch: bool = False
-    key: str = ""  # Unique among the film's viewings: the source's address, if any.
+    key: str = ""  # Unique among the film's viewings: the source's URL, if any.
 
 
 class Event(NamedTuple):
@@ -68,8 +68,8 @@ class Event(NamedTuple):
     value: float | None  # The stars, a position on a list, or else 1. None clears.
     day: date | None = None  # As its source gave it.
     item: str = ""  # The key of the viewing or of the list.
-    note: str = ""  # The text of a viewing, a place on a list, or a list.
-    stars: float | None = None  # This field and the next two are a viewing's.
+    note: str = ""  # The note on a viewing, a list entry or a list.
+    stars: float | None = None  # This field and the next two are for viewings.
     tags: tuple[str, ...] = ()
     rewatch: bool = False
     label: str = ""  # A list's name.

@@ -1,4 +1,4 @@
-"""Matches by hand: the row to offer for an unmatched film, and the links that answer the offer."""
+"""Manual matching: suggesting a catalog row for an unmatched film, and recording the answer."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from mftui.search.match import Certainty
 def offers(state: ProfileState, unmatched: Sequence[Entry]) -> list[int | None]:
     """The row to suggest for each unmatched film, leaving out rows known to be other films.
 
-    A row that fits but is taken comes first, and otherwise the most similar title.
+    Prefer a fitting row that another film holds. If no row fits, use the most similar title.
     """
     heads = [log.target or log for log in state.logs([entry.name for entry in unmatched])]
     alike, found = state.resolver.likely([head.name for head in heads]), []
@@ -51,7 +51,7 @@ def refusing(state: ProfileState, entry: Entry, row: int) -> list[Change]:
 
 
 def _moving(state: ProfileState, entry: Entry) -> list[NameLog]:
-    """The names that move with an entry. Names that have the row's own id stay behind."""
+    """The names to rematch with an entry. Names matched to its row by id are left out."""
     logs = state.place(entry.name)[1]
     if entry.row is None or state.log(entry.name).fit.certainty == Certainty.ID:
         return logs

@@ -85,7 +85,7 @@ class _ProfileReader:
         self._loose: set[Name] = set()
         self._sources: dict[object, str] = {}
         self._convert = cache(self._converted)
-        self._effects: defaultdict[Name, list[_Effect]] = defaultdict(list)  # Not undone.
+        self._effects: defaultdict[Name, list[_Effect]] = defaultdict(list)  # Omits undone steps.
         self._names_in: defaultdict[int | None, list[Name]] = defaultdict(list)
         self._displaced: defaultdict[Name, dict[Name, None]] = defaultdict(dict)
 
@@ -121,8 +121,8 @@ class _ProfileReader:
         yield from refusals
 
     def _match(self, step: int, name: Name, target: Name, refusals: list[Link]) -> list[Change]:
-        # Skip a refusal of a film with its own id, if a guess had displaced that film's rating.
-        # Format 1 emptied the rating with the refusal, and skipping brings it back.
+        # If a guessed match displaced the rating of a film with its own id, skip the refusal.
+        # Format 1 cleared the rating along with the refusal, so skipping restores the rating.
         if refusals and (name.film.imdb_id or name.movie_id) and self._lies_under(name, "rated"):
             return []
         effects = takewhile(lambda each: each.kind != "matched", reversed(self._effects[name]))
@@ -178,7 +178,7 @@ class _ProfileReader:
 
 
 def _causes(events: list[_OldEvent]) -> list[_OldEvent | None]:
-    """For each event, the later event under another name that it was cleared for, or None."""
+    """For each clearing, the later event under another name that caused it. Otherwise None."""
     watched = {event.name for event in events if event.value and event.kind != "listed"}
     found: list[_OldEvent | None] = [None] * len(events)
     for at in range(len(events) - 2, -1, -1):

@@ -78,7 +78,7 @@ class Profile:
         with collector_paused():
             self._catch_up()
         if self.rows and self.state.resolver.unsaved:
-            with suppress(MftuiError), journal.noting() as db:  # It may be read-only.
+            with suppress(MftuiError), journal.noting() as db:  # The journal may be read-only.
                 self._catch_up()
                 self.rows.write(db, (), self._unsaved([log.name for log in self.state.recorded()]))
                 self.state.resolver.unsaved.clear()
@@ -130,7 +130,7 @@ class Profile:
         return self.matches([entry.name])[0].imdb_id
 
     def likely(self) -> NDArray[np.intp]:
-        """The likely rows of the unmatched films that were rated, seen or hidden."""
+        """The probable catalog rows of unmatched films that were rated, seen or hidden."""
         with self.lock:
             if self._likely[0] != (version := self.state.unmatched_version):
                 done = [e for e in self.unmatched() if e.stars or e.seen or e.hidden]
@@ -147,7 +147,7 @@ class Profile:
             return offers(self.state, unmatched)
 
     def exact_row(self, film: Film) -> int | None:
-        """The film's row if it matches exactly, or has no year to tell by. Otherwise None."""
+        """The film's row if the match is exact or the film has no year. Otherwise None."""
         match = self.matcher.match([film])[0]
         return match.row if match.certainty >= Certainty.EXACT or film.year is None else None
 
@@ -195,9 +195,9 @@ class Profile:
         self.set_setting("not seen", [*others, new] if on else others)
 
     def refresh(self) -> bool:
-        """Take in what other processes have written. True if there was anything."""
+        """Load what other processes have written. Return whether there was anything."""
         if not self.journal.lock.acquire(blocking=False):
-            return False  # An import is at work in another thread, and the screen must not wait.
+            return False  # Another thread is importing, and the screen must not wait.
         try:
             return self._catch_up()
         finally:
@@ -206,7 +206,7 @@ class Profile:
     def rate(
         self, film: Film, stars: float | None, row: int | None = None, *, new: bool = False
     ) -> str | None:
-        """Rate a film, or clear it with None. `new` keeps it apart from similar catalog films."""
+        """Rate a film, or clear it with None. `new` prevents a match to a similar film."""
         if stars is None:
             return self._set(film, row, new, "rated", None, "cleared the rating of {}")
         return self._set(film, row, new, "rated", check_stars(stars), f"rated {{}} {stars:g}")
@@ -271,7 +271,7 @@ class Profile:
     def subject(
         self, film: Film, row: int | None, new: bool, is_rating: bool = False
     ) -> ChangedFilm:
-        """The film that a step changes. `new` keeps it apart from similar catalog films."""
+        """The film that a step changes. `new` prevents a match to a similar catalog film."""
         state, links = self.state, []
         if row is not None:
             logs = state.films.get(int(row), [])
@@ -308,7 +308,7 @@ class Profile:
         return {name: resolver.learnt[name] for name in names if name in resolver.unsaved}
 
     def _created(self) -> ProfileRows:
-        """The profile's rows, creating the profile if need be. Call it inside a transaction."""
+        """The profile's rows, creating the profile if need be. Call inside a transaction."""
         journal = self.journal
         return self.rows or ProfileRows(journal.require_profile(journal.create_profile(self.name)))
 

@@ -1,4 +1,4 @@
-"""Finding the row of one catalog that each name fits."""
+"""Resolving each name (a film as a source gave it) to a catalog row."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -20,7 +20,7 @@ _CODE = re.compile(r"\S|[\w.:-]*\d[\w.:-]*")  # "a", "m17", "B00004RYTK"
 
 class RowFit(NamedTuple):
     row: int | None = None
-    others: tuple[int, ...] = ()  # Rows that fit as well.
+    others: tuple[int, ...] = ()  # Rows that fit equally well.
     certainty: Certainty = Certainty.NONE
     imdb_id: str | None = None  # The name's own id, or one that was learnt from a catalog.
 
@@ -87,7 +87,6 @@ class Resolver:
         self._likely: dict[Name, int | None] = {}
 
     def pick(self, row: int) -> Name:
-        """The name for a film that the person has picked from the catalog."""
         name = catalog_name(self.catalog, row)
         self._fits[name] = RowFit(row, (), Certainty.ID, name.film.imdb_id)
         return name
@@ -106,14 +105,14 @@ class Resolver:
         return [fits[name] for name in names]
 
     def fit_given(self, name: Name, refusals: Sequence[Film], seen_by: date) -> RowFit:
-        """A name's fit, given its refusals and when it was first seen.
+        """A name's fit, given its refused matches and the day by which the film was watched.
 
         Once the person has refused a match, only a sure match to another film counts.
         """
         fit = self._fits[name]
         is_loose = fit.certainty == Certainty.LOOSE
         if is_loose and (self.catalog.movies["year"][fit.row or 0] or 0) > seen_by.year:
-            return RowFit(imdb_id=fit.imdb_id)  # It was seen before that film was made.
+            return RowFit(imdb_id=fit.imdb_id)  # Watched before the matched film was made.
         if not refusals:
             return fit
         if fit.imdb_id and fit.imdb_id in (wrong.imdb_id for wrong in refusals):
@@ -132,7 +131,7 @@ class Resolver:
         return [None if name.is_unreleased else self._likely[name] for name in names]
 
     def _as_sought(self, name: Name) -> Film:
-        """The film to search for. If the facts have dropped its id, as IMDb may, leave that out."""
+        """The film to search for. One added from IMDb's data loses its id, which may be stale."""
         imdb_id = name.film.imdb_id
         was_added = imdb_id and name.movie_id in (imdb_id, str(ADDED_IDS + int(imdb_id[2:])))
         return (
@@ -171,7 +170,7 @@ class Resolver:
             for name, id_ in zip(names, ids, strict=True)
             if id_ in rows
         }
-        # Where the learnt id's title differs, prefer this catalog's own sure match by title.
+        # If the row found by a learnt id has another title, prefer a sure match by title.
         cells = _cells(self.catalog, [fit.row or 0 for fit in found.values()], "title")
         other = [
             n

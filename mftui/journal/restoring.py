@@ -49,7 +49,7 @@ def restore(paths: Paths, backup: Path) -> Path | None:
                 raise_revision(new, above=latest)  # From now on, this is the latest state.
                 with suppress(OSError, sqlite3.Error):  # A full disk must not stop a restore.
                     backups.back_up(new, paths)
-            # A rollback file left behind would be played into the restored journal.
+            # SQLite would replay a leftover rollback file into the restored journal.
             for suffix in ("", "-journal"):
                 with suppress(FileNotFoundError):
                     Path(f"{paths.journal}{suffix}").rename(f"{aside}{suffix}")

@@ -29,7 +29,7 @@ class Entry:
     liked: bool
     listed_on: date | None
     viewings: tuple[Viewing, ...]  # The newest first.
-    others: tuple[int, ...]  # Rows that fit the name as well as `row` does.
+    others: tuple[int, ...]  # Other rows that fit the name equally well.
     name: Name = field(repr=False, compare=False)
     held: Held = field(repr=False, compare=False)  # Its winning events, without clearings.
 
@@ -96,7 +96,7 @@ class ProfileState:
         return [log for logs in self.films.values() for log in logs]
 
     def unlinked(self, name: Name) -> Name:
-        """The name, or a fresh copy of it if the person has matched or refused it by hand."""
+        """Return the name, or a fresh copy if the person has manually matched or refused it."""
         while self.log(name).links:
             name = replace(name, copy=name.copy + 1)
         return name
@@ -151,7 +151,7 @@ class ProfileState:
                 self._by_key[key].append(log)
 
     def _related(self, changed: Iterable[NameLog]) -> Iterator[list[NameLog]]:
-        """Yield each connected set of names that holds one of these. A shared key connects two."""
+        """Yield each connected set of names with one in `changed`. A shared key connects two."""
         met: set[NameLog] = set()
         for first in changed:
             if first not in met:

@@ -30,11 +30,11 @@ class ChangedFilm:
         return present(events_of(self.logs))
 
     def setting(self, kind: Kind, value: float | None) -> list[Event]:
-        """The events that set a rating or a mark to this value. There are none if it is set so."""
+        """The events that set a rating or a mark to this value, unless it already has the value."""
         if value is None:
             return self.clearing(kind)
         old, new = self.held.get((kind, "")), Event(self.name, kind, value, date.today())
-        # The same stars on a later day are saved again, to outrank older imports.
+        # Save an unchanged rating again on a later day, to outrank older imports.
         is_so = old and (kind != "rated" or old[:4] == new[:4])
         return [new] * (not is_so) + self.taking_off(kind)
 

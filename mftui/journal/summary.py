@@ -52,7 +52,7 @@ def read_revision(db: sqlite3.Connection) -> int:
 
 
 def raise_revision(db: sqlite3.Connection, above: int) -> None:
-    """Count one more change, ending above `above` so that the count survives a restore."""
+    """Increment the revision, to more than `above` so that the count survives a restore."""
     db.execute(
         "REPLACE INTO preferences VALUES ('revision', ?)", (max(read_revision(db), above) + 1,)
     )

@@ -1,4 +1,4 @@
-"""Stars, years and notes: what the journal accepts, and how people spell them."""
+"""Validating and parsing star ratings, years and notes."""
 
 from dataclasses import replace
 

@@ -61,7 +61,7 @@ def popularity(movies: pl.DataFrame, counts: Counts) -> NDArray[np.float64]:
 
 
 def folded_names(movies: pl.DataFrame) -> pl.DataFrame:
-    """Every title and alias, folded: row, name, is_alias."""
+    """Return every title and alias, folded, in the columns row, name and is_alias."""
     movies = movies.select("title", "aliases").with_row_index("row")
     aliases = movies.explode("aliases", empty_as_null=False).drop_nulls("aliases")
     titles = movies.select("row", name="title", is_alias=False)

@@ -34,10 +34,10 @@ def complete(
     fields = [
         Completion(f"{name}:", f"{start}{name}:{rest}", len(start) + len(name) + 1, field.note)
         for name, field in FIELDS.items()
-        # Offer a field that the catalog cannot answer only once its name is begun.
+        # Offer a field that the catalog has no data for only once its name is partly typed.
         if name.startswith(word) and (word or not terms.lacks(name))
     ]
-    # Offer tags for a lone word, which may be the start of one.
+    # A lone word may be the start of a tag.
     is_lone = len(word) >= 3 and all(token.groups() for token in tokens[:-1]) and not after
     tags = terms.starting("tag", word, limit, context) if is_lone else {}
     heads = {f"{start}tag:{quote(tag)} ": (f"tag:{quote(tag)}", n) for tag, n in tags.items()}

@@ -6,7 +6,7 @@ from typing import Literal
 from mftui.search.ranges import IMDB, MINUTES, STARS, VOTES, YEARS, Quantity
 
 FieldKind = Literal["range", "name", "person", "tag", "series", "text"]
-# The table that holds a field's column: the catalog's movies, the stars, or the person's records.
+# The table with a field's column: the catalog, the star ratings, or the person's records.
 FieldSource = Literal["movies", "stars", "records"]
 
 
@@ -17,7 +17,7 @@ class QueryField:
     column: str = ""  # For a person field, this is the role.
     spellings: tuple[str, ...] = ()
     quantity: Quantity | None = None  # How a range field reads its numbers.
-    # Set if the field needs the facts. It completes the message "the catalog has no …".
+    # Set if the field needs IMDb or Wikidata data. It completes "the catalog has no …".
     fact: str = ""
     source: FieldSource = "movies"
 

@@ -97,7 +97,7 @@ class WordIndex:
     def _fit(
         self, word: str, is_last: bool, typos: bool, years: NDArray[np.int32] | None
     ) -> Points:
-        """For each name, how well its best word fits."""
+        """For each name, score how well its best word matches `word`."""
         fit = np.zeros(len(self.order), np.uint8)
 
         def mark(first: int, end: int, points: int) -> None:

@@ -53,7 +53,7 @@ class TitleKeys:
 
     @cached_property
     def table(self) -> pl.DataFrame:
-        """Each name's row, name, key, year, is_alias and is_part, sorted by year."""
+        """Return the columns row, name, key, year, is_alias and is_part, sorted by year."""
         return cached(self._catalog, self._cache, "title-keys", pl.DataFrame, self._build)
 
     def look_up(self, keys: Iterable[str]) -> Found:

@@ -32,7 +32,7 @@ class Certainty(IntEnum):
 @dataclass(frozen=True)
 class Match:
     row: int | None
-    others: tuple[int, ...] = ()  # rows that fit as well
+    others: tuple[int, ...] = ()  # rows that fit equally well
     certainty: Certainty = field(default=Certainty.NONE, compare=False)
 
 
@@ -107,7 +107,7 @@ class Matcher:
         return list(map(best, wanted))
 
     def suggest(self, film: Film, limit: int) -> list[int]:
-        """The movies most like it in name and year, for a person to choose from."""
+        """The movies nearest to `film` in name and year, for a person to choose from."""
         rows = [*self.likely([film]), *suggest(self._keys, self._popularity, film, limit)]
         return [row for row in dict.fromkeys(rows) if row is not None][:limit]
 
@@ -168,7 +168,8 @@ class Matcher:
             famous = (row for row in longer if self._popularity[row] > least)
             # Weigh them to tie with the film that has exactly this title, so both are listed.
             return {row: best / self._popularity[row] for row in famous} | weights
-        # Do not pick one obscure film for being alone: "Barbie" does not mean just any Barbie film.
+        # Do not pick an obscure film as the sole match: "Barbie" does not mean just any Barbie
+        # film.
         is_known = (self._popularity[list(longer)] > np.quantile(self._popularity, 0.95)).any()
         return longer if is_known or not self._has_dominant(longer) else {}
 
@@ -254,13 +255,13 @@ class Matcher:
             yield fitting(names), Certainty.LOOSE
 
     def _is_short_title(self, known: Known) -> bool:
-        """Whether a part of a title names just that film, as "Dr. Strangelove" does."""
+        """Whether a part of a title identifies its film alone, as "Dr. Strangelove" does."""
         title = fold(self.catalog.movies["title"][known.row]) if known.is_part else ""
         is_subtitle = title.endswith(known.name) and known.name.count(" ") > 1
         return is_subtitle or title.startswith(f"{known.name} or ")
 
     def _is_obscure(self, rows: Iterable[int]) -> bool:
-        """Whether even the best-known row has so few votes that the title may be a translation."""
+        """Whether every row is so obscure that a translated title may match by chance."""
         row = max(rows, key=self._popularity.__getitem__)
         has_votes = "votes" in self.catalog.movies and self.catalog.movies["votes"][row] is not None
         return has_votes and self._popularity[row] < _OBSCURE

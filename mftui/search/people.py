@@ -62,7 +62,7 @@ class People:
         return self._weighed(folded, role, begun=0.5, first_name=0.5)[0]
 
     def meant(self, text: str, role: str, unfinished: bool) -> Rows:
-        """Find whom a name means in a role: the best known, and any over a tenth as known."""
+        """Find whom a name means in a role: the best known, and any over a tenth as popular."""
         if not (folded := fold(text)):
             return np.empty(0, np.intp)
         people, weights = self._weighed(folded, role, 0.1 if unfinished else 1e-4, 0.02)

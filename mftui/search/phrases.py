@@ -1,4 +1,4 @@
-"""Plain words as terms: "something cosy", "a korean revenge thriller", "funny but not raunchy"."""
+"""Parsing plain words into query terms: "something cosy", "a korean revenge thriller"."""
 
 import re
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def described(terms: Terms, words: str) -> tuple[Term, ...]:
 
 
 def _readings(terms: Terms, words: list[str]) -> Iterator[tuple[int, str, str]]:
-    """Yield each term that the first words could mean, the longest first: size, field, value."""
+    """Yield (word count, field, value) for each term the first words could mean, longest first."""
     for size in range(min(len(words), _LONGEST_PHRASE), 0, -1):
         phrase = " ".join(words[:size])
         if all(map(_FILLERS.fullmatch, words[:size])):
@@ -59,7 +59,7 @@ def _readings(terms: Terms, words: list[str]) -> Iterator[tuple[int, str, str]]:
         if phrase in _LENGTHS:
             yield size, "runtime", _LENGTHS[phrase]
         meanings = ((f, terms.vocabulary(f).meant(phrase)) for f in _fields(terms, phrase))
-        # Keep a country with no films as a last resort: the empty list then asks for the facts.
+        # Keep a country with no films as a last resort, so the empty result can suggest a download.
         known = sorted(((f, m) for f, m in meanings if m), key=lambda each: not each[1][1])
         yield from ((size, field, shown) for field, (shown, _) in known)
 

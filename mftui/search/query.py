@@ -24,7 +24,7 @@ class Term:
     field: str
     values: tuple[str, ...]  # A film needs to match only one value.
     negated: bool = False
-    unfinished: bool = dataclass_field(default=False, compare=False)  # it is still being typed
+    unfinished: bool = dataclass_field(default=False, compare=False)  # still being typed
     # The words right after an unquoted value, which may belong to it: with:tilda swinton.
     trailing: tuple[str, ...] = dataclass_field(default=(), compare=False)
 
@@ -36,7 +36,7 @@ class Term:
 class Query:
     words: str = ""
     terms: tuple[Term, ...] = ()  # all must hold
-    # Words that look like terms but name no field: a title ("re:zero") or a slip ("colour:blue").
+    # Words that look like terms but name no field: a title ("re:zero") or a typo ("colour:blue").
     doubtful: tuple[str, ...] = dataclass_field(default=(), compare=False)
 
     @classmethod

@@ -1,4 +1,4 @@
-"""A person's marks, lists and diary, in the form that a query reads."""
+"""A person's marks (seen, liked…), named lists and diary, as a table for queries."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -28,7 +28,7 @@ Scores = NDArray[np.float32]
 
 # A result's score is its name's points (see index.py) plus a boost for its popularity.
 _MOST_BOOST = 100
-_ALIAS = -5  # The points added when an alias matches, and not the title.
+_ALIAS = -5  # Added when an alias matches rather than the title.
 _WELL_KNOWN = 40  # If no result has this boost, the search is repeated with typos allowed.
 _PERSON_MARGIN = 25  # A person who scores this far below the best result is dropped.
 _MOST_PEOPLE = 5
@@ -78,7 +78,6 @@ class Search:
         self._index_films = lru_cache(2)(_index_films)
 
     def warm(self) -> None:
-        """Build or read the indexes now, so that no keystroke waits for them."""
         _ = self.title_ranks, self.find("warm"), self._people.credits(np.empty(0, np.intp))
         self._terms.warm()
         _ = self._best_known
@@ -115,7 +114,6 @@ class Search:
         return [ordered[at] for at in best.tolist()]
 
     def select(self, query: Query, context: Context | None = None) -> Selection:
-        """Evaluate a query's terms against the catalog."""
         selection = self._selector.select(query, context or Context())
         described, words = selection.described, _folded(selection.query.words)
         # Read the words as a title if they spell a well-known one: "dark knight" is not two tags.
@@ -126,7 +124,7 @@ class Search:
         return selection
 
     def allowed(self, selection: Selection, listable: bool = True) -> Mask:
-        """Mask the rows that fit a query. Words such as "cosy" count as terms, not as a title."""
+        """Mask the rows that fit a query. Words such as "cosy" are read as terms, not a title."""
         selection = selection.described or selection
         mask = selection.listable if listable else selection.mask
         if words := selection.query.words:
@@ -142,7 +140,6 @@ class Search:
         return series.films(series.names.index(meant[1][0]) if meant and meant[1] else -2)
 
     def by_popularity(self, mask: Mask) -> Rows:
-        """List the masked rows, the best known first."""
         return self._best_known[mask[self._best_known]]
 
     @cached_property
@@ -201,7 +198,7 @@ class Search:
             return scores, []
         people, name_points = self._people.find(folded, typos)
         totals = name_points + self._boost(self._people.popularity[None][people])
-        # With `within`, keep every person for now: the best known may have no film in it.
+        # With `within`, keep every person for now: the best known may have no film in that mask.
         best = np.argsort(-totals, kind="stable")[: _MOST_PEOPLE if within is None else None]
         if not len(best := best[totals[best] >= scores.max() - _PERSON_MARGIN]):
             return scores, []

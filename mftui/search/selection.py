@@ -30,7 +30,7 @@ MOST_TERMS = 30
 @dataclass(frozen=True)
 class Emptied:
     message: str
-    needs_facts: bool = False  # getting the facts, or more of them, would help
+    needs_facts: bool = False  # downloading IMDb or Wikidata data would help
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,6 @@ class Selection:
 
     @cached_property
     def mask(self) -> Mask:
-        """The films for which every term holds."""
         mask = np.ones(len(self._catalog.movies), bool)
         for _, holds in self._conditions:
             mask &= holds
@@ -57,7 +56,7 @@ class Selection:
 
     @cached_property
     def listable(self) -> Mask:
-        """The films of `mask` that may be recommended."""
+        """The films in `mask` that may be recommended."""
         return self.mask & self.eligible
 
     @property
@@ -67,18 +66,18 @@ class Selection:
 
     @cached_property
     def strengths(self) -> NDArray[np.float32] | None:
-        """Each film's strength on its weakest queried tag. None if the query names no tag."""
+        """Each film's lowest relevance to a queried tag. None if the query names no tag."""
         each = [c.strengths for c, _ in self._conditions if c.strengths is not None]
         return np.min(each, axis=0) if each else None
 
     @property
     def sure(self) -> Mask:
-        """Which films have the queried tags without a guess. With no tags queried, all films do."""
+        """Mask the films known, not just predicted, to have all the queried tags, if any."""
         strengths = (self.described or self).strengths
         return np.ones(len(self.mask), bool) if strengths is None else strengths >= FITS
 
     def best(self, allowed: Mask, n: int, rank: Callable[[Mask, int], Ranking]) -> Ranking:
-        """Choose n allowed films with `rank`. A series keeps its order, and guesses come last."""
+        """Pick n allowed films with `rank`: a series in order, or else the `sure` films first."""
         if self.asks_for_series:
             ranked = rank(allowed, max(n, int(allowed.sum())))
             return {row: ranked[row] for row in self.arranged(list(ranked))[:n]}
@@ -97,7 +96,7 @@ class Selection:
         return bool(self.query.words or self.asks_for_series or self.strengths is not None)
 
     def arranged(self, rows: Sequence[int] | Rows) -> list[int]:
-        """Sort rows by their place in the series asked for, or else move the guessed films last."""
+        """Sort rows in a queried series' order, or else put films with only predicted tags last."""
         rows, series = np.asarray(rows, np.intp), self._catalog.series
         keys = (series.places, series.ids) if self.asks_for_series else (~self.sure,)
         return list(rows[np.lexsort([key[rows] for key in keys])].tolist())
@@ -113,7 +112,7 @@ class Selection:
 
     @property
     def asks_for_types(self) -> bool:
-        """Whether the query asks for shorts or other types that lists do not usually hold."""
+        """Whether the query asks for types that are hidden by default, such as shorts."""
         wanted, unwanted = (self.query.values("type", negated) for negated in (False, True))
         return bool(set(wanted) - {"feature"}) or "feature" in unwanted
 
@@ -123,7 +122,7 @@ class Selection:
         stars: Sequence[float | None] | None = None,
         records: pl.DataFrame | None = None,
     ) -> Mask:
-        """Test films that the catalog lacks. Only their years, stars and RECORDS are known."""
+        """Test films that the catalog lacks, by their years, ratings and RECORDS columns alone."""
         records = RECORDS.to_frame().clear(len(films)) if records is None else records
         unknown = self._catalog.movies.clear(len(films)).with_columns(
             *records,

@@ -1,4 +1,4 @@
-"""Suggesting movies for an unmatched film. A suggestion counts only once a person accepts it."""
+"""Suggesting movies for an unmatched film. A suggestion applies only once a person accepts it."""
 
 import string
 from collections import defaultdict
@@ -23,7 +23,7 @@ _RESEMBLES = 85  # The least similarity, of 100. A long title needs only LEAST_A
 _YEARS_APART = 3  # The most years by which two films of the same title may differ.
 _FAMOUS = 0.95  # A film is famous above this quantile of popularity.
 _MOST_WORDS = 12
-_ALL_COMPARED = 15_000  # With more names, only those that share a word's start or the year count.
+_ALL_COMPARED = 15_000  # Above this many names, compare only those sharing a prefix or year.
 
 
 def likely(
@@ -81,7 +81,7 @@ def _sequel(key: str) -> str:
 
 
 def _ends(name: str) -> list[str]:
-    """List the runs of words that start or end a name, and have two words that are not trivial."""
+    """List a name's leading and trailing runs of words that have two significant words."""
     words = without_article(name).split()[:_MOST_WORDS]
     ends = (end for n in range(2, len(words)) for end in (words[:n], words[-n:]))
     telling = {word for word in words if len(word) > 2} - OPTIONAL_WORDS

@@ -31,7 +31,6 @@ class Tags:
 
     @cached_property
     def counts(self) -> Rows:
-        """The number of films that have each tag."""
         return np.bincount(self.tags, minlength=len(self.names))
 
     def of(self, row: int) -> list[str]:
@@ -61,7 +60,7 @@ class Tags:
         return self.rows[entries], self.strengths[entries]
 
     def table(self) -> pl.DataFrame:
-        """Return the entries as a frame of row, tag and strength."""
+        """Return a table with the columns row, tag and strength."""
         names = pl.Series(self.names, dtype=pl.String).gather(self.tags)
         return pl.DataFrame({"row": self.rows, "tag": names, "strength": self.strengths})
 

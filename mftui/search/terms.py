@@ -29,7 +29,7 @@ class Condition:
     # A boolean test, evaluated on the table that `QueryField.source` names, plus a `row` column.
     expression: pl.Expr
     is_lacking: bool = False  # Whether the catalog has no data for this field.
-    # For a tag term, how strongly each row fits. A guess is under FITS.
+    # For a tag term, each row's relevance. A tag that is only predicted scores under FITS.
     strengths: NDArray[np.float32] | None = None
 
 
@@ -116,7 +116,8 @@ class Terms:
             if field.kind == "person":
                 found = self._catalog.people.gather(self._people.meant(name, field.column, is_open))
                 goes_on = (f"{fold(start)} " in fold(person) for person in found)
-                # With no people in the catalog, take the words: the list then asks for the facts.
+                # With no people in the catalog, accept the words, so the result suggests a
+                # download.
                 is_name = any(goes_on) or self.lacks(term.field)
             else:
                 is_name = self._meant(term.field, name, is_open, context) is not None
@@ -138,7 +139,6 @@ class Terms:
         return {value: counts.get(value) for value in known.starting(text)[:limit]}
 
     def lacks(self, name: str) -> bool:
-        """Whether the catalog has no data for this field."""
         field = FIELDS[name]
         if not field.fact:
             return False
@@ -187,7 +187,7 @@ class Terms:
         if name == "type":
             return column.is_in(values)
         holds = column.list.eval(pl.element().is_in(values)).list.any()
-        # Give null for a missing fact, so that -country:us excludes films of unknown country.
+        # Give null for a missing value, so that -country:us excludes films of unknown country.
         unknown = None if FIELDS[name].fact else False
         return pl.when(column.list.len() > 0).then(holds).otherwise(unknown)
 
@@ -203,7 +203,7 @@ class Terms:
         return tuple(shown), _in_rows(self._people.credits(np.concatenate(everyone), role)[0])
 
     def _unknown(self, field: str, name: str, context: Context) -> str:
-        """Word the error for an unknown name, with a hint of another field or a near value."""
+        """Build the error for an unknown name, suggesting another field or a near value."""
         if FIELDS[field].source == "records":
             there_are = ", ".join(self.vocabulary(field, context).counts)
             noun = "mark" if field == "is" else field

@@ -11,7 +11,7 @@ from mftui.search.titles import fold, loosen, split_title, split_year, without_a
 _INSTALMENT = re.compile(r"\b(episode|part|chapter|vol|volume|season)\b|\d", re.IGNORECASE)
 ALIKE = 90  # of 100: titles that differ in about one letter in ten
 _SLOW_RELEASES = 1990  # Before this year, a film could take years to reach other countries.
-_OTHER_NAME = 0.2  # An alias, or a title with another article, weighs this. The title weighs 1.
+_OTHER_NAME = 0.2  # The weight of an alias, or a title with another article. A title's is 1.
 
 
 class Wanted:

@@ -13,7 +13,7 @@ from mftui.text import plain, showable
 
 LONGEST_TITLE = 500  # characters; the longest in MovieLens has 191
 
-# "(1995)", "[1995]" or "(2006–2007)", and perhaps a remark after it
+# "(1995)", "[1995]" or "(2006–2007)", and perhaps a note after it
 _BRACKETED_YEAR = re.compile(
     rf"[(\[（] ?({YEAR})(?: ?[-–—] ?(?:[0-9]{{4}})?)? ?[)\]）]+"
     r"(?: \((?:V|TV)\)|(?:,| [-–—]) [a-z][^()]*)?$"
@@ -32,7 +32,7 @@ _LAST_ARTICLE = re.compile(
 )
 FIRST_ARTICLE = re.compile(r"^(?:the|an?|l[aeo]s?|el|il|der|die|das) ")
 _ALTERNATIVE = re.compile(r"[:,;]? or,? $", re.IGNORECASE)
-# MovieLens's remarks, which are no part of any title.
+# Bracketed notes in MovieLens titles that are not alternative titles.
 _NOT_A_NAME = re.compile(r"\d{4}|tv|v")
 
 # Unicode normalisation leaves some of these characters alone, and joins others to a digit before.
@@ -103,7 +103,6 @@ def _last_bracket(title: str) -> int | None:
 
 
 def article_first(title: str) -> str:
-    """Turn "Matrix, The" into "The Matrix"."""
     if ", " in title[-6:] and (moved := _LAST_ARTICLE.fullmatch(title)):
         rest, article = moved.groups()
         if not re.match(f"{article}[ ,]", rest, re.IGNORECASE):  # as in "Die, Mommie, Die"
@@ -112,7 +111,7 @@ def article_first(title: str) -> str:
 
 
 class _FoldedLetters(dict[int, str]):
-    """A table for `str.translate` that works out each character when it first meets it."""
+    """A table for `str.translate` that computes each character's mapping on first use."""
 
     def __missing__(self, code: int) -> str:
         parts = unicodedata.normalize("NFKD", chr(code).casefold().translate(_SPELLED_OUT))

@@ -91,7 +91,6 @@ def count_values(column: pl.Series) -> dict[str, int]:
 
 
 def _synonyms(field: str) -> list[str]:
-    """Read the lines of a field's section in synonyms.txt."""
     text = Path(__file__).with_name("synonyms.txt").read_text("utf-8")
     return text.partition(f"\n[{field}]\n")[2].partition("\n[")[0].strip().splitlines()
 

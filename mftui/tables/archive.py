@@ -1,4 +1,4 @@
-"""The files of a zip or a folder. A zip is read where it lies: nothing in it is ever unpacked."""
+"""Listing the files of a zip or a folder. A zip is read in place, never extracted."""
 
 import lzma
 import math

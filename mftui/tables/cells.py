@@ -56,9 +56,9 @@ class RatingScale:
 
     @property
     def line(self) -> tuple[float, float]:
-        """The slope and intercept from a score to stars. The top is five stars.
+        """The slope and intercept that convert a score to stars, with the top score at 5.
 
-        Other scores are in proportion or, if some are negative, spread from half a star.
+        Zero maps to 0, unless the scale has negative scores: then its lowest maps to half a star.
         """
         if self.low is None or self.low >= 0:
             return 5 / self.top, 0.0

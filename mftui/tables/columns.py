@@ -1,4 +1,4 @@
-"""Whole columns of ids and of text."""
+"""Converting whole columns of ids and text."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Dates as services write them, and as spreadsheets write them again."""
+"""Parsing dates as services export them, and as spreadsheets reformat them."""
 
 import math
 import re

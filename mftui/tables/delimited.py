@@ -16,10 +16,10 @@ from mftui.text import plain
 WHOLE_LINE = "\x1f"  # a separator that no line has, so each line is one cell
 HEADER_WITHIN = 200  # lines
 LONGEST_LINE = 1_000_000  # bytes
-_MOST_PADDING = 5_000_000  # cells that a block's short rows lack
+_MOST_PADDING = 5_000_000  # the most null cells added to a block's short rows
 _CODE_PAGES = {"cp1250": "Central European", "cp1251": "Cyrillic", "cp1252": "Western"}
 _CODE_PAGES |= {"cp1254": "Turkish", "mac-roman": "Excel for Mac"}
-# What words in the other code pages look like when they are decoded as Western ones.
+# Matches words in other code pages that were wrongly decoded as Western.
 _GARBLED = re.compile(
     r"[À-ÿ]{4}|\ufffd|[³¹¿¯£¥¼¾Ÿ][a-zà-ÿ]{2}|[aeiouyà-ÿ]³|[a-zà-ÿ](?:[³¹¿¾Ÿì][a-zà-ÿ]|[¹¿æœñ]$)"
     r"|œ[clmnptw]|ñ[cks]|ø[eí]|è[aouí]|[šžý]\w*[øè]|[øè]\w*[šžý]|õ[^\We]"
@@ -39,7 +39,7 @@ class Table:
     has_header: bool = True  # Without one, the columns are called "1", "2" and so on.
     caption: str = ""  # the lines above the header, and a sheet's name
     separator: str = ","
-    encoding: str = ""  # if it is not UTF-8
+    encoding: str = ""  # "" for UTF-8
     flaws: tuple[tuple[str, str], ...] = ()  # where each malformed row is, and what is wrong
 
     @property
@@ -143,7 +143,6 @@ def parse_numbers(cells: pl.Series) -> pl.Series:
 
 
 def quoted(cell: object) -> str:
-    """Shorten and quote a cell for a message."""
     text = plain(str(cell))
     return f"'{text[:40]}…'" if len(text) > 40 else f"'{text}'"
 
@@ -186,7 +185,7 @@ def _whole_rows(file: IO[bytes], name: str, encoding: str | None) -> Iterator[tu
         for start in range(0, len(text), _BLOCK):
             end = held.rfind("\n") + 1
             is_quoted = '"' in held and held.count('"', 0, end) % 2
-            if end and (not is_quoted or end > 2 * _BLOCK):  # So long a quote is a stray one.
+            if end and (not is_quoted or end > 2 * _BLOCK):  # A quote this long is a stray one.
                 yield held[:end], used
                 held = held[end:]
             held += newlines.decode(text[start : start + _BLOCK])
@@ -210,7 +209,7 @@ def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 
 def _as_standard(text: str, separator: str) -> str:
-    """Remove comments and rules, and double each quote that a backslash escapes."""
+    """Remove comments and Markdown rules, and double each backslash-escaped quote."""
     if "\\" in text and re.search(rf'\\"(?![{separator}"\n]|$)|\\""(?=[{separator}\n]|$)', text):
         text = re.sub(r'\\([\\"])', lambda escaped: escaped[1].replace('"', '""'), text)
     if separator == "|":  # the rule under a Markdown table's header

@@ -25,7 +25,7 @@ from mftui.tables.vocabulary import is_film, is_heading, is_name, mark_of
 MOST_MEGABYTES = 100  # Documents are read whole.
 MOST_VALUES = 4_000_000  # Parsed, each value takes up to a hundred bytes.
 MOST_KEYS = 500
-DEEPEST = 32  # Trakt's goes 7 deep
+DEEPEST = 32  # levels of nesting; Trakt's JSON has 7
 
 DocumentItem = dict[str, Any]
 
@@ -131,7 +131,7 @@ def _items(value: Any, name: str) -> list[DocumentItem]:
     if parts.keys() & {"title", "Title", "rating", "Rating"} and all(
         isinstance(part, dict | list) for part in parts.values()
     ):
-        # A column under each key, as pandas writes them
+        # One column under each key, as pandas writes JSON.
         columns = (part.values() if isinstance(part, dict) else part for part in parts.values())
         return [dict(zip(parts, row, strict=True)) for row in zip(*columns, strict=False)]
     if arrays := {key: part for key, part in parts.items() if isinstance(part, list)}:
@@ -183,7 +183,8 @@ def _with_tabs(page: str, name: str) -> str:
 def _is_bulleted(start: str) -> bool:
     lines = (line for line in start.splitlines() if line.strip() and _heading(line) is None)
     first = next(lines, "")
-    if not _BULLET.match(first) and re.search(r"\t|[,;|]\S", first):  # a table's header
+    # The line is a table's header.
+    if not _BULLET.match(first) and re.search(r"\t|[,;|]\S", first):
         return False
     bullets = _BULLET.findall(start)
     is_divided = "listed" in map(mark_of, re.findall(r"\n\r?\n(.{1,30})", start))
@@ -198,7 +199,7 @@ def _heading(line: str) -> str | None:
 
 
 def _bullets(text: str) -> Iterator[tuple[int, DocumentItem]]:
-    """Yield each bullet's line number and row. A ticked box means seen, and an empty one to see."""
+    """Yield each bullet's line number and row. A ticked box is seen, an empty one watchlisted."""
     kind = held = None
     missing = "" if _BULLET.search(text) else "- "
     for number, line in enumerate(text.splitlines(), 1):

@@ -18,9 +18,9 @@ Judge = Callable[[Sequence[str]], int]  # Counts the titles that match a film in
 
 
 def settle(choice: ColumnChoice, needs_people: bool, judge: Judge | None) -> None:
-    """Guess the roles that a plain table's names leave open, and put each guess in doubt."""
+    """Guess the roles that the column names leave open, and mark each guess as a doubt."""
     columns, is_answered = choice.columns, bool(choice.given)
-    # In Name, Film, Rating the name is the person's.
+    # With the columns Name, Film and Rating, Name is the person's.
     is_name = any(column.is_called("name") for column in choice.filled("title"))
     if is_name and "user" not in columns and any(map(vocabulary.are_names, choice.filled("movie"))):
         columns["user"] = columns.pop("title")
@@ -56,7 +56,7 @@ def _doubt_needed(choice: ColumnChoice) -> None:
             left = [column for column in free if column.name not in columns.values()]
             left = [column for column in left if not _are_years_of(free[0], column)]
             left.sort(key=vocabulary.are_written_days)
-            if "movie" in columns:  # Beside a film's id, a name may be its title or a person's.
+            if "movie" in columns:  # Beside a film's id, "Name" may hold titles or people.
                 left += [column for column in choice.filled("title") if column.is_called("name")]
             choice.doubt(role, [column.name for column in left])
     needs = {"user": ["user"], "movie": NAMING, "rating": ["rating"]}
@@ -99,7 +99,7 @@ def _doubt_films(choice: ColumnChoice, judge: Judge | None) -> None:
 
 
 def _doubt_ratings(choice: ColumnChoice) -> None:
-    """Ask which column has the ratings if none is named so, or the named one may be the crowd's."""
+    """Ask which column has the ratings if none is so named, or the named one may hold averages."""
     if "rating" in choice.given:
         return
     if not choice.filled("rating"):
@@ -143,7 +143,7 @@ def _are_two_scales(choice: ColumnChoice, one: TableColumn, other: TableColumn) 
 
 
 def _scores_the_unseen(choice: ColumnChoice) -> bool:
-    """Whether films that the person has not seen have scores, which are then someone else's."""
+    """Whether unseen films have scores, which shows that the scores are not the person's."""
     caption, frame = choice.table.caption.replace("/", " ").lower(), choice.table.frame
     titles = [choice.table.name, *[caption] * (not re.search("seen|watched|rat[ei]", caption))]
     scored = frame.filter(parse_numbers(frame[choice.columns["rating"]]) > 0)
@@ -194,6 +194,6 @@ def _doubt_years(choice: ColumnChoice) -> None:
         year = as_text(frame, years[0].name).str.extract(f"({YEAR})").cast(pl.Int32)
         films = pl.DataFrame({"title": frame[titles[0].name], "year": year})
         spans = films.group_by("title").agg(pl.max("year") - pl.min("year"))["year"]
-        # Remakes are few, and come a decade or more later.
+        # Remakes are rare, and come a decade or more later.
         if spans.is_between(1, 9).sum() > max(2, len(spans) / 4):
             choice.doubt("year", ["", years[0].name])

@@ -53,7 +53,7 @@ def guess(table: Table, said: Answers, needs_people: bool, judge: Judge | None =
     if "rating" in rows.frame and rows.frame["rating"].count():
         own = reading.service.scale if written.get(reading.columns.get("rating", "")) else None
         scale, doubt = guess_scale(reading, rows, own)
-        # Keep offering both meanings of a 0, so that the person can change an earlier answer.
+        # Keep offering both meanings of 0 (a rating or a blank), so an answer can be changed.
         open_ = replace(reading, answers=replace(reading.answers, scale=f"{scale.top:g}"))
         zeros = guess_scale(open_, rows, own)[1] if scale.low is not None else None
         choices = {**zeros.choices, str(scale): scale.words, **zeros.choices} if zeros else None
@@ -85,7 +85,7 @@ def _with_columns(
     else:
         own = {role: name for name, role in written.items() if role and name not in given.values()}
         choice, shapes = ColumnChoice(kept, ADDED_ROLES, own | given).by_name(written), ["list"]
-    # An import reads films in rows as a list, and then asks which column has the person's ratings.
+    # An import treats a matrix with films in rows as a plain list, and asks which column to use.
     if not (needs_people or said.person or said.shape or shapes == ["user-rows"]):
         shapes = ["list"]
     labels: dict[str, str] = {}
@@ -97,7 +97,7 @@ def _with_columns(
             settle(choice, needs_people, judge)
         columns, doubts = choice.columns, choice.question()
         offered = _FIRST_ROLES[needs_people] + [role.name for role in ROLES]
-    # Mark the other roles as unused. Not so `type`, where "none" would take every series as a film.
+    # Mark the other roles as unused, except `type`, where "none" would make every series a film.
     unused = {role: "" for role in [*offered, *left_out] if role != "type" or role in given}
     answers = replace(said, columns=unused | columns, shape=shapes[0])
     reading = Reading(table, service, answers, list(dict.fromkeys(offered)), labels)
@@ -146,7 +146,7 @@ def with_date_order(reading: Reading, rows: Table) -> Reading:
 
 
 def _with_ids(reading: Reading) -> Reading:
-    """Ask whose ids bare numbers are. Only under `movieId` are they taken for the data set's."""
+    """Ask which site bare numeric ids are from. Under `movieId` they are the data set's own."""
     columns, file = reading.columns, reading.table.name
     if [role for role in NAMING if role in columns] != ["movie"]:
         return reading

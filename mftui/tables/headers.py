@@ -33,7 +33,7 @@ def named_header(
             if name_columns and (names := name_columns(cells)):
                 return Header(at, separator, names)
         if sum(map(bool, ways[0][1])) > 2:
-            name_columns = None  # Stop trying it, since this line may be a header in unknown words.
+            name_columns = None  # Stop guessing names: this line may be an unknown header.
     return None
 
 

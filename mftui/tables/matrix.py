@@ -18,7 +18,7 @@ ROLES = {
     "user-rows": ["user", "date"],
     "movie-rows": ["title", "year", "released", "director", "genres", "type"],
 }
-# "User\Movie": the first word names the rows.
+# Matches a corner cell such as "User\Movie", whose first word names the rows.
 CORNER = re.compile(
     r"^(?:(user|person|member|name)|movie|film|item|title)s? ?[\\/↓]", re.IGNORECASE
 )
@@ -36,14 +36,14 @@ _DATED = re.compile(rf"\({YEAR}\)")
 
 
 def index_column(table: Table) -> list[str]:
-    """Name the first column if it only numbers the rows of a list without a header."""
+    """Return the first column's name if it only numbers the rows of a headerless table."""
     columns = [TableColumn(cells.name, cells) for cells in table.frame[:, :4]]
     is_list = table.frame.width in (4, 5) and _fit_ten(columns[3:]) and columns[3].scores
     return ["1"] if not table.has_header and is_list and is_counter(columns[0]) else []
 
 
 def likely_shapes(choice: ColumnChoice) -> list[str]:
-    """The table's possible shapes, the likeliest first. Several mean a doubt."""
+    """The table's possible shapes, the likeliest first. Several mean that it is ambiguous."""
     columns = choice.columns
     has_films = any(c.key != "name" or not is_form(choice) for c in choice.filled(*NAMING))
     is_list = "rating" in columns and "user" in columns and has_films
@@ -80,7 +80,7 @@ def find_matrix(
 
 
 def _shapes_of_named(choice: ColumnChoice) -> list[str]:
-    """The shapes of a table whose header is not a list's, the likeliest first."""
+    """The possible shapes of a table with no one-rating-per-row header, the likeliest first."""
     label = _label(choice)
     rated = [c for c in map(choice.all.__getitem__, _rated(choice)) if c.name != label and c.sample]
     has_both = "user" in choice.columns and choice.filled(*NAMING) and not is_form(choice)
@@ -111,14 +111,14 @@ def _shapes_of_named(choice: ColumnChoice) -> list[str]:
     may_be_list = is_odd and len(rated) < 4
     if len(shapes) == 1 and not may_be_list:
         return shapes
-    # Titles are longer than people's names.
+    # Titles tend to be longer than people's names.
     are_longer = fmean(len(c.name) for c in rated) > fmean(map(len, rows.sample or [""]))
     likely = [*shapes, *["user-rows", "movie-rows"][:: 1 if are_longer else -1]]
     return list(dict.fromkeys(["list", *likely] if may_be_list else [*likely, "list"]))
 
 
 def _shapes_of_numbers(choice: ColumnChoice) -> list[str]:
-    """The shapes of a table without column names. A list has ids, and its users come in runs."""
+    """The possible shapes of a headerless table. A "list" has ids, and its users come in runs."""
     frame, matrices = choice.table.frame, ["user-rows", "movie-rows", "list"]
     columns = [column for column in choice.all.values() if column.name != "unnamed 1"]
     cells = columns[1:] if has_words(columns[0]) else columns
@@ -130,7 +130,7 @@ def _shapes_of_numbers(choice: ColumnChoice) -> list[str]:
     pairs, is_long = frame.select(columns[0].name, columns[1].name), len(frame) > 25
     users = pairs.to_series()
     has_runs = users.rle_id().n_unique() == users.n_unique() < len(frame)
-    has_runs &= is_long or columns[0].scores == sorted(columns[0].scores)  # Or they are chance.
+    has_runs &= is_long or columns[0].scores == sorted(columns[0].scores)  # Runs may be chance.
     are_ids = all(
         ids.count() == len(ids) and not (parse_numbers(ids) % 1 > 0).any() for ids in pairs
     )
@@ -176,7 +176,7 @@ def _rated(choice: ColumnChoice) -> dict[str, str]:
         if column.sample or not of_form or "[" in column.name
     ]
     labels = {name: TableColumn(label) for name, label in subjects(names, of_form).items()}
-    # SD, Min and Max may be people, so take them for statistics only if their values agree.
+    # SD, Min and Max may be people, so treat them as statistics only if their values agree.
     named = {label.key: choice.all[name] for name, label in labels.items()}
     derived = {"sd"} if "sd" in named and any(s * 2 % 1 for s in named["sd"].scores) else set()
     if "min" in named and "max" in named:
@@ -205,7 +205,7 @@ def _fit_ten(columns: list[TableColumn]) -> bool:
 
 
 def _counts(column: TableColumn, choice: ColumnChoice) -> bool:
-    """Whether a column numbers the rows. With only three, its name or place must show it too."""
+    """Whether a column numbers the rows. Up to three rows, its name or position must agree."""
     is_shown = column.name == choice.table.frame.columns[0] or column.key.endswith(("number", "id"))
     return is_counter(column) and (is_shown or len(column.sample) > 3)
 

@@ -39,8 +39,8 @@ SUMMARY = (
     "(films|movies)(seen|watched|rated) (number|no)?of(ratings|votes|films|movies) "
     "(durch)?schnitt mittelwert ø summe gesamt moyenne promedio média gemiddelde"
 )
-CROSSES = ["x", "X"]  # In a matrix these mean "not seen". In a list they are unreadable ratings.
-# Not part of a column's name: a remark, RecBole's type, or the JSON object that holds the field.
+CROSSES = ["x", "X"]  # "Not seen" in a matrix, but an unreadable rating in other tables.
+# Stripped from a column's name: bracketed text, RecBole's type suffix, or a JSON parent key.
 _ASIDE = re.compile(
     r"[(\[].*[)\]]|:(token|float)(_seq)?$"
     r"|^(film|movie|content|item|media)\.(?=(title|year|release|type|[ti]mdb))"
@@ -59,7 +59,7 @@ class TableColumn:
 
     @cached_property
     def key(self) -> str:
-        """Its name alone: "My Score (out of 10)" gives "myscore"."""
+        """The normalised name: "My Score (out of 10)" gives "myscore"."""
         return letters(SCALE_IN_NAME.sub("", _ASIDE.sub("", self.name[:200]).strip()))
 
     @cached_property
@@ -98,7 +98,7 @@ def mostly(fits: Callable[[str], object], or_empty: bool = False) -> Test:
 
 has_words = mostly(re.compile(r"[^\W\d_]{2}").search)
 has_imdb_links = mostly(lambda cell: parse_imdb_id(cell, bare=False))
-# Under a bare "IMDb" or "TMDB", a small number is the site's score.
+# In a column named just "IMDb" or "TMDB", a small number is the site's score, not an id.
 has_imdb_ids = mostly(lambda cell: parse_imdb_id(cell) and (parse_whole(cell) or 101) > 100, True)
 has_tmdb_ids = mostly(lambda cell: (parse_tmdb_id(cell) or 0) > 100, or_empty=True)
 
@@ -131,7 +131,7 @@ def has_scores(column: TableColumn) -> bool:
 
 
 def is_counter(column: TableColumn) -> bool:
-    """Whether it numbers the rows."""
+    """Whether the column numbers the rows."""
     counts = [[str(n + first) for n in range(len(column.sample))] for first in (0, 1)]
     return len(column.sample) > 2 and column.sample in counts
 
@@ -213,7 +213,7 @@ class ColumnChoice:
         return [column for column in columns if column.sample]
 
     def doubt(self, role: str, names: Sequence[str]) -> None:
-        """Put the role in doubt, unless the person has settled it."""
+        """Record the role as ambiguous, unless the person has chosen its column."""
         if role not in self.given and names:
             self.doubts[role] = list(dict.fromkeys(names))
             self.columns.pop(role, None)
@@ -223,7 +223,7 @@ class ColumnChoice:
                 self.columns[role] = names[0]
 
     def by_values(self, *wanted: str) -> None:
-        """Guess each of these roles that has no column from the values, and put it in doubt."""
+        """Guess each unassigned role in `wanted` from the cell values, and record a doubt."""
         for role in self.roles:
             if role.name in wanted and not (self.filled(role.name) or role.name in self.doubts):
                 names = [c.name for c in self.free() if c.sample and role.suggests(c)]

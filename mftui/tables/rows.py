@@ -19,7 +19,8 @@ NOT_A_FILM = "not a film"
 MOST_MATRIX_CELLS = 50_000_000  # in a block
 
 _LAST_ROWS = 6
-_EXTREMES = "min(imum)? max(imum)? highest lowest"  # Only after a total: they can be titles.
+# "Max" and the like can be titles, so they mark a summary row only below another summary row.
+_EXTREMES = "min(imum)? max(imum)? highest lowest"
 # "Heat, 1995 - ★★★★½" and "Heat: 9/10", but not "Fahrenheit 9/11"
 _RATED_TITLE = (
     r"^(?<title>.+?)(?: ?[-–—:,]? ?(?<stars>[★⭐]+½?☆*| \*+½?)|(?: [-–—]|:) (?<half>½)"
@@ -59,7 +60,7 @@ def tidy(table: Table) -> Table:
 
 
 def _is_total(cells: list[str], names: str) -> bool:
-    """Whether a row is a summary word among numbers. A film of that name would have a year."""
+    """Whether a row is a word like Total among numbers. A film so named would have a year."""
     words = [cell for cell in cells if not (cell.isdigit() or parse_score(cell))]
     is_named = len(words) == 1 and TableColumn(words[0]).is_called(names)
     return is_named and not any(len(cell) == 4 and parse_year(cell) for cell in cells)
@@ -77,7 +78,7 @@ def by_role(reading: Reading, block: Table, rows_before: int = 0) -> Table:
 
 
 def apply(reading: Reading, block: Table, rows_before: int = 0) -> Table:
-    """Name the columns by role, and add three.
+    """Rename the columns by role, and add the columns `score`, `other` and `doubt`.
 
     `score` is on the reading's scale: null if the row has no rating, NaN if it cannot be read.
     `other` says why the row is no film, and `doubt` why it may be none.
@@ -110,7 +111,7 @@ def apply(reading: Reading, block: Table, rows_before: int = 0) -> Table:
 
 
 def moments(frame: pl.DataFrame, order: str | None) -> pl.Series:
-    """When each row was rated, or else seen, in seconds. It is null if blank, NaN if unreadable."""
+    """When each row was rated, or else seen, in seconds: null if blank, NaN if unreadable."""
     days = as_text(frame, "date").fill_null(as_text(frame, "seen_on"))
     seconds = parse_numbers(days)
     words = (days + " " + as_text(frame, "time").fill_null("")).set(seconds.is_not_null(), None)
@@ -119,18 +120,18 @@ def moments(frame: pl.DataFrame, order: str | None) -> pl.Series:
 
 
 def is_newest_first(times: pl.Series) -> bool:
-    """Whether the times only fall. If so, the upper of two rows of one day is the later."""
+    """Whether the times descend. If so, the upper of two rows of one day is the later."""
     steps = times.fill_nan(None).drop_nulls().diff()
     return bool((steps < 0).any() and not (steps > 0).any())
 
 
 def is_marked(reading: Reading) -> bool:
-    """Whether a row can say something of a film without rating it."""
+    """Whether the table has a status, seen, watchlist or thumb column."""
     return any(role in reading.columns for role in ("status", "seen", "listed", "thumb"))
 
 
 def stated_scale(reading: Reading) -> RatingScale | None:
-    """The scale in the header. In a matrix every column must state one, given "Fahrenheit 9/11"."""
+    """The scale in the header. All of a matrix's columns must state one: "9/11" may be a title."""
     names = list(reading.labels) or [reading.columns.get("rating", "")]
     scales = [scale for name in names if (scale := scale_in_name(name))]
     is_stated = len(scales) == len(names) and len(reading.labels) != 1
@@ -148,17 +149,17 @@ def _scores(reading: Reading, frame: pl.DataFrame) -> pl.Series:
     if scale.low is not None or is_marked(reading):
         fillers = [filler for filler in (0.0, -1.0) if not scale.has(filler)]
         scores = scores.set(scores.is_in(fillers).fill_null(False), None)
-    if "status" in frame and reading.service is PLAIN:  # Nobody has rated what they plan to see.
+    if "status" in frame and reading.service is PLAIN:  # Ignore watchlist rows' scores.
         is_planned = map_distinct(frame["status"], vocabulary.mark_of, pl.String) == "listed"
         scores = scores.set(is_planned.fill_null(False), None)
-    if "seen" in frame and "user" in frame:  # One person's table raises a question instead.
+    if "seen" in frame and "user" in frame:  # For one person's table, the guesser asks instead.
         is_unseen = map_distinct(frame["seen"], vocabulary.is_no, pl.Boolean)
         scores = scores.set(is_unseen.fill_null(False), None)
     return scores
 
 
 def _not_films(types: pl.Series, is_plain: bool) -> pl.Series:
-    """The reason why each row is no film, or null. Among known types, an unknown one is no film."""
+    """Why each row is not a film, or null. Unknown types fail if the others are recognised."""
     known = map_distinct(types, vocabulary.is_film, pl.Boolean)
     says_film = map_distinct(types, vocabulary.says_film, pl.Boolean).any()
     is_strict = is_plain and (says_film or 2 * known.count() > types.count())
@@ -187,7 +188,7 @@ def _headings(frame: pl.DataFrame) -> tuple[pl.Series, pl.Expr]:
 
 
 def _with_top(cells: pl.Series, scale: RatingScale | None) -> pl.Series:
-    """Write bare scores as "7/10", so that they can stand among another scale's."""
+    """Rewrite bare scores as "7/10", so that they can share a column with another scale."""
     cells = cells.cast(pl.String)
     return cells.str.replace(r"^([\d.,]+)$", f"${{1}}/{scale.top:g}") if scale else cells
 

@@ -23,7 +23,7 @@ def guess_scale(
 ) -> tuple[RatingScale, Ambiguous | None]:
     """The scale, and a question if it is only a guess. `own` is the service's usual scale."""
     cells, said = rows.frame["rating"], reading.answers.scale
-    bare = parse_numbers(cells)  # It leaves out scores that state their own top, such as "7/10".
+    bare = parse_numbers(cells)  # Null for scores that state their own top, such as "7/10".
     tops = pl.repeat(None, len(cells), dtype=pl.Float64, eager=True)
     if bare.null_count() > cells.null_count():
         words = cells.cast(pl.String).set(bare.is_not_null(), None)
@@ -82,7 +82,7 @@ def _hint(table: Table, tops: pl.Series, n_bare: int) -> RatingScale | None:
     if len(tops) > n_bare and (top := tops.mode().sort()[-1]) > 0:
         return RatingScale(top)
     is_imdbs = {"your rating", "date rated"} <= {name.lower() for name in table.frame.columns}
-    return RatingScale(10) if is_imdbs else None  # Those columns come from IMDb or TMDb.
+    return RatingScale(10) if is_imdbs else None  # IMDb and TMDb write those two columns.
 
 
 def _settle(
@@ -92,14 +92,14 @@ def _settle(
     may_use_foot: bool,
     has_zeros: bool,
 ) -> RatingScale | None:
-    """The scale, if what is stated and the scores leave no doubt."""
+    """Return the scale, if the stated scale and the scores leave no doubt."""
     if scores.is_empty():
         return stated or hinted or RatingScale(5)
     if stated and may_use_foot:
         return stated if (scores > stated.top / 2).any() or len(scores) == 1 else None
     if stated:
         return stated if 2 * (scores > stated.top).sum() <= len(scores) else None
-    if scores.is_in([0.5, 1]).all():  # With a 0 too, they could be likes or fractions.
+    if scores.is_in([0.5, 1]).all():  # With 0s too, these may be likes or fractions.
         return None if has_zeros else hinted or RatingScale(5)
     if (scale := _filled(scores, has_zeros)) and (hinted or scale).top in (scale.top, 5):
         return scale
@@ -115,7 +115,7 @@ def _filled(scores: pl.Series, has_zeros: bool) -> RatingScale | None:
         beyond = scores.filter(~scores.is_between(0, top))
         if len(beyond) > slips or beyond.is_between(-top if len(scores) < 50 else 0, 4 * top).any():
             continue
-        # Most scores must be high. Out of ten, a tenth will do if they are too many to be typos.
+        # Most scores must be high. On a 10-point scale a tenth is enough, if too many to be typos.
         high = (within > many_above).sum()
         share = 0.1 if top == 10 and (high > 2 or has_zeros) else 0.5
         is_filled = high > share * len(within) and (within > best_above).any()
@@ -136,7 +136,7 @@ def _with_low(
     elif is_marked(reading) or not (reading.labels or is_stated or scale.top > 5):
         return scale, None  # The 0 is a blank if the table has statuses, and otherwise an error.
     else:
-        # Take 0 as a rating if the scores just above are about as common, or a matrix has blanks.
+        # Treat 0 as a rating if low scores are about as common, or if a matrix has blank cells.
         foot = scores.is_between(0, scale.top / 5, closed="right").sum()
         has_blanks = scores.has_nulls() and scale.top > 5
         if has_blanks if reading.labels else (scores == 0).sum() <= 3 * foot:

@@ -21,7 +21,7 @@ class Service:
     scale: RatingScale | None = None
     holds: str | None = None  # What a row is, if it has neither a rating nor a status.
     files: str = ""  # A pattern for the paths to read in the service's zip or folder.
-    episodes: str = ""  # A pattern for the titles that are episodes'.
+    episodes: str = ""  # A pattern for the titles of episodes.
     is_exact: bool = False
     is_source: bool = True  # False for a format that many different tools write.
     has_html: bool = False  # True if the notes are HTML.
@@ -29,7 +29,7 @@ class Service:
     has_any_scale: bool = False  # True if members choose their own top within the scale.
 
     def columns(self, names: Sequence[str]) -> dict[str, str] | None:
-        """The role of each of its columns, "" for none. None if the header is not this one's."""
+        """Map each column to its role, or "". None if the header is not this service's."""
         written = {letters(name): name for name in reversed(names)}
         found: dict[str, str] = {}
         for word in self.header.split():
@@ -66,7 +66,6 @@ _HOLDS_BY_NAME = {
 
 
 def recognise(names: Sequence[str]) -> tuple[Service, dict[str, str]]:
-    """Find the service that wrote this header, and the role of each of its columns."""
     for service in SERVICES:
         if (columns := service.columns(names)) is not None:
             return service, columns

@@ -1,4 +1,4 @@
-"""What people call the columns of their own tables, and the words that they put in them."""
+"""The column names and cell values that people use in their own tables."""
 
 import re
 import unicodedata
@@ -32,7 +32,7 @@ _FILMS = re.compile(
 )
 _TELEVISION = r"(tv |television |mini-?)?series|(tv|television)( shows?)?|shows"
 _HEADING = re.compile(rf"({_TELEVISION}|books|movies|films):?", re.IGNORECASE)
-# "Fargo (season 1)". In "Duel (1971) (TV)" it is IMDb's old mark for a film.
+# Matches "Fargo (season 1)", but not "Duel (1971) (TV)", IMDb's old notation for a TV film.
 _SAYS_SERIES = re.compile(
     r"\((?![^()]*(movie|film|special|short))[^()]*\b(tv \w+|(mini)?series|(tv|[a-z]bc|hbo|netflix) "
     r"show|seasons? \d|s\d\d?\b)[^()]*\)|(?<!\d\)) \((tv|show)\)$|[:,–-] season \d",
@@ -78,13 +78,13 @@ def is_no(cell: str) -> bool:
 
 @lru_cache(1 << 10)
 def is_film(title_type: str) -> bool | None:
-    """Whether a type is a kind of film. None for a word that we do not know."""
+    """Whether a title type is a kind of film. None for an unknown word."""
     word = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", title_type.lower()))
     return False if _NOT_FILMS.search(word) else True if _FILMS.search(word) else None
 
 
 def says_film(title_type: str) -> bool:
-    """Whether a type has the very word film or movie, as Short and Video do not."""
+    """Whether a type contains the word film or movie, unlike Short or Video."""
     return bool(is_film(title_type) and _PLAIN_FILMS.search(title_type.lower()))
 
 
@@ -93,7 +93,7 @@ def says_series(title: str) -> bool:
 
 
 def is_heading(cell: str) -> bool:
-    """Whether a cell heads a part of a list, as "TV shows" does."""
+    """Whether a cell is a section heading, such as "TV shows"."""
     return bool(_HEADING.fullmatch(cell))
 
 
@@ -107,7 +107,7 @@ _are_statuses = mostly(lambda cell: mark_of(cell) is not None)
 
 
 def looks_like_the_crowds(column: TableColumn, others: list[TableColumn]) -> bool:
-    """Whether the scores look like means, which fall between the steps that one person gives."""
+    """Whether the scores look like averages, which fall between one person's rating steps."""
     between = [score for score in column.scores if score * 4 % 1]
     if column.is_called(_MINE) or not between or 2 * len(between) < len(column.scores):
         return False
@@ -128,7 +128,7 @@ def _is_known_as_other(column: TableColumn) -> bool:
 
 
 def may_be_ratings(column: TableColumn) -> bool:
-    """Whether its name or values suggest ratings, and nothing shows it to be something else."""
+    """Whether a column's name or values suggest ratings, and nothing contradicts that."""
     if _is_known_as_other(column) and not is_mine(column):
         return False
     if is_mine(column) or column.is_called(roles.RATING):
@@ -141,13 +141,13 @@ def may_be_ratings(column: TableColumn) -> bool:
 
 
 def may_be_own_on_a_site(column: TableColumn) -> bool:
-    """Whether a column such as "Letterboxd rating" has only half steps, unlike a crowd's means."""
+    """Whether a column such as "Letterboxd rating" has only half steps, unlike averages."""
     is_named = column.is_called(r"(letterboxd|imdb|tmdb|trakt)(rating|score|stars)?")
     return is_named and 0 < len(column.scores) == sum(s * 2 in range(21) for s in column.scores)
 
 
 def are_names(column: TableColumn) -> bool:
-    """Whether it holds titles or people's names. In codes, a letter's case may matter."""
+    """Whether a column holds titles or people's names, not codes, where case may matter."""
     if column.key.endswith("id") or not has_words(column) or has_imdb_links(column):
         return False
     return column.is_called(f"{roles.TITLE} name movie film") or column.mostly(
@@ -169,7 +169,7 @@ def is_episode_number(column: TableColumn) -> bool:
 
 
 def _marks_episodes(column: TableColumn) -> bool:
-    """Whether only some rows have an episode. If all do, it may be a podcast about films."""
+    """Whether only some rows have an episode. If all do, the table may log a film podcast."""
     is_partial = column.cells is not None and (column.cells.has_nulls() or "0" in column.sample)
     return is_partial and (column.key.startswith("episode") or is_episode_number(column))
 
@@ -180,7 +180,7 @@ def predates_ratings(column: TableColumn) -> bool:
 
 
 def may_be_times(column: TableColumn) -> bool:
-    """Whether a column may date the rows. Plain numbers count only if they are not sorted."""
+    """Whether a column may hold the rows' dates. Plain numbers qualify only if unsorted."""
     are_times = _are_days(column) or (are_years(column) and not _is_of_the_film(column))
     is_unsorted = column.sample != sorted(column.sample) and not column.key.endswith("id")
     return are_written_days(column) or (are_times and is_unsorted)
@@ -193,7 +193,7 @@ def may_be_people(column: TableColumn) -> bool:
 
 
 def _are_types(column: TableColumn) -> bool:
-    """Whether it holds types of title, rather than genres or formats such as Blu-ray."""
+    """Whether a column holds title types, not genres or formats such as Blu-ray."""
     is_sure = any(letters(cell) in ("movie", "movies", "film", "films") for cell in column.sample)
     return is_sure or column.mostly(
         lambda cell: is_film(cell) is not None and not re.match("documentary|animat", cell.lower())
@@ -246,7 +246,7 @@ _EPISODE_SIGNS = (
 )
 _SEEN_SIGN = Sign("(have)?(i|you)?(seen|watched)(it|yet)? checked viewed done", _are_flags)
 _STATUS_SIGN = Sign(r"\w*status state list shelf watchlist watched seen section", _are_statuses)
-# The roles choose their columns in this order.
+# Columns are assigned to roles in this order.
 ROLES = (
     Role("title", _TITLE_SIGNS, "the titles"),
     Role("original_title", (Sign("originaltitle"),)),

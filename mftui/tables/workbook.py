@@ -20,7 +20,6 @@ _FILLED_CELL = r"<(?:\w+:)?c(?:\s[^>]*[^/>]|\s?)>"
 
 
 def sheet_names(member: Member) -> list[str]:
-    """List the sheets' names without loading the workbook."""
     with member.open(MOST_MEGABYTES) as file, reading(member.path), zipfile.ZipFile(file) as book:
         parts = [part for part in book.infolist() if part.filename == "xl/workbook.xml"]
         xml = book.read(parts[0]) if parts and parts[0].file_size < 1_000_000 else b""

@@ -1,4 +1,4 @@
-"""Letterboxd's addresses (URLs) for films, which only some of its files give."""
+"""Letterboxd's film addresses (URLs), which only some of its files give."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ def settle_addresses(state: ProfileState, names: Sequence[Name]) -> dict[Name, N
     chosen = {}
     for name in (name for name in names if name.film.address):
         old = known.get(name.film.address, name)
-        # Distrust an address with several titles: it may have been copied down a column.
+        # Distrust a URL with several titles: it may have been copied down a column.
         is_id = len(titles[name.film.address]) == 1 and _may_be_one(state.log(name), state.log(old))
         chosen[name] = name if is_id else name.with_address(None)
     addressed: defaultdict[object, dict[str, Name]] = defaultdict(dict)

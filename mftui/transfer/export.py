@@ -30,7 +30,7 @@ def export(
     recommendations: pl.DataFrame | None = None,
     since: Since = None,
 ) -> list[bytes]:
-    """The contents of each file. Only Letterboxd's size limit makes more than one."""
+    """Return each file's contents. There are several only because of Letterboxd's size limit."""
     if since and (to != "letterboxd" or what == "recommendations"):
         raise MftuiError("--since is for your ratings or your watchlist, with --to letterboxd")
     if what == "recommendations":

@@ -24,7 +24,7 @@ MOST_CELLS = 6_000_000  # in a file
 _MOST_LINES = 1_100_000  # A spreadsheet may save all its million rows, though they are empty.
 
 _TOP_TABLES = re.compile(r"[^/]*\.(csv|tsv|json|xlsx)")
-# Letterboxd's account details, comments and what a member has deleted, which `*.csv` sweeps in.
+# Letterboxd's account details, comments and deleted items, which `*.csv` would also match.
 _PRIVATE = re.compile(r"(profile|comments|likes/(reviews|lists))\.csv|(deleted|orphaned)/.*")
 _FOLDERS = re.compile(r"/((?:deleted|orphaned)(?:/lists)?|likes|lists)$")
 

@@ -36,8 +36,8 @@ from mftui.transfer.report import ImportReport
 
 PREVIEWED_ROWS = 16
 _SHOWN_AS = {"listed": "watchlist", "viewed": "diary"}
-# If an export has a file that holds the key, the export has every event of these kinds. The likes
-# count for the lists too, because Letterboxd leaves out `lists/` once the last list is deleted.
+# Maps what a file holds to the event kinds that its export then has in full. Likes imply named
+# lists too, because Letterboxd leaves out `lists/` once the last list is deleted.
 _WHOLE: dict[str | None, tuple[Kind, ...]] = {
     "watchlist": ("listed",),
     "liked": ("liked", "placed"),
@@ -88,14 +88,13 @@ def import_files(
 
 
 def read_feed(raw: bytes, catalog: Catalog, name: str = "the feed") -> ParsedFile:
-    """Parse a member's Letterboxd feed."""
     if b"<rss" not in raw[:10_000]:
         raise MftuiError(f"{name} is not a feed")
     (table,) = read_document(
         io.BytesIO(raw), name, partial(find_header, file=name, needs_people=False)
     )
     reading = guess(table, Answers(never_ask=True), needs_people=False)
-    if reading.service is PLAIN:  # It has only lists, or nothing.
+    if reading.service is PLAIN:  # The feed has no diary entries.
         return ParsedFile(name, "a feed without entries", [])
     return replace(
         RowReader(reading, catalog).read(), origin=Origin("letterboxd", datetime.now(UTC))
@@ -139,7 +138,7 @@ def _with_person(readings: list[Reading]) -> list[Reading]:
 
 
 def _origins(path: Path, members: list[Member], readings: list[Reading]) -> Iterator[Origin]:
-    """Each file's origin. Only a service's zip or folder is whole, and so shows removals."""
+    """Yield each file's origin. Only a service's zip or folder is complete, so implies removals."""
     made, entry = None, members[0].entry if members else None
     dated = re.search(r"(20\d\d)-(\d\d)-(\d\d)(?:-(\d\d)-(\d\d))?", path.absolute().name)
     with suppress(ValueError):

@@ -61,7 +61,7 @@ def import_parsed(
 
 
 def check_type(profile: Profile, record: Record) -> Record:
-    """Skip a row that may be no film, unless it surely matches: catalogs have a few series."""
+    """Skip a row that may not be a film, unless it surely matches: catalogs have a few series."""
     if not (name := record.name) or not (record.is_television or record.doubt):
         return record
     fit = profile.matches([name])[0]
@@ -76,17 +76,17 @@ def check_type(profile: Profile, record: Record) -> Record:
 
 @dataclass(eq=False, slots=True)
 class _Said:
-    """One event that an import gives."""
+    """One event from an import."""
 
     event: Event
     is_ours: bool = False  # True for mftui's own export, which is taken as it stands.
-    is_weak: bool = False  # True for a viewing's stars, which give way to a film's rating.
+    is_weak: bool = False  # True for a viewing's stars, which a film's rating overrides.
     is_new: bool = False  # True if it is to be appended.
 
 
 @dataclass(eq=False, slots=True)
 class _Film:
-    """One film's events before the import (`old`) and in it (`told`), and their folded states."""
+    """One film's events before the import (`old`) and from it (`told`), and their folded states."""
 
     place: FilmKey
     old: list[Event]
@@ -144,7 +144,7 @@ class _Merge:
         return list(dict.fromkeys(k for k, log in zip(links, logs, strict=True) if not log.links))
 
     def _gather(self, told: Sequence[_Said], links: Sequence[Link]) -> dict[Name, _Film]:
-        """The film of each name, as it will be once the import is in."""
+        """Map each name to its film, as grouped after the import."""
 
         def film_of(place: FilmKey, old: list[Event]) -> _Film:
             held = fold(old) if old else {}
@@ -216,7 +216,7 @@ class _Merge:
 
 
 def _worth_keeping(film: _Film) -> list[_Said]:
-    """Drop "seen" for a rated film, and a viewing's stars that are outranked or known already."""
+    """Drop "seen" for a rated film, and a viewing's stars if outranked or already recorded."""
     ratings = [said for said in film.told if said.event.kind == "rated"]
     has_strong = any(not said.is_weak for said in ratings)
     is_rated = ratings or (RATED in film.before and film.before[RATED].value)
@@ -257,12 +257,12 @@ def _why_not(said: _Said, film: _Film) -> str:
 
 
 def _is_news(event: Event, before: Held) -> bool:
-    """Whether a winning event shows anything that was not shown before."""
+    """Whether a winning event changes anything visible."""
     if event.value is None or (old := before.get(event.slot)) is None:
         return event.value is not None
     if event.kind in ("rated", "viewed", "list"):
         return old.claim != event.claim
-    return old.value is None  # A film that only moves on its list is not new to it.
+    return old.value is None  # Moving a film within its list is not a visible change.
 
 
 def _delisting(film: _Film) -> Iterator[Event]:

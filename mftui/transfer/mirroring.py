@@ -23,7 +23,7 @@ def mirror(
     slots: Iterable[tuple[Name, Slot]],
     superseded: Collection[str],
 ) -> tuple[list[Event], list[str], list[str]]:
-    """Return the events to append, a line on each removal, and remarks for the report.
+    """Return the events to append, a line on each removal, and notes for the report.
 
     `events` are all those of the import. `slots` are their slots, under every name of their films.
     """
@@ -63,12 +63,12 @@ def superseded_sources(state: ProfileState, files: Sequence[ParsedFile]) -> set[
     """The sources from which an export later than these files has been imported."""
     made = {origin.source: origin.as_of or "9" for origin in _whole_exports(files)}
     old = chain(state.list_events, *(log.events for log in state.recorded())) if made else ()
-    exported = (e for e in old if e.kind not in ("viewed", "liked"))  # A feed gives those too.
+    exported = (e for e in old if e.kind not in ("viewed", "liked"))  # Feeds supply these too.
     return {e.source for e in exported if e.as_of and e.as_of > made.get(e.source, "9")}
 
 
 def _lacks_the_latest(origin: Origin, events: Sequence[Event], old: Iterable[Event]) -> bool:
-    """Whether the export ends before the source's latest rating, as a rezipped old one does."""
+    """Whether the export ends before the source's latest rating, as a rezipped old export does."""
     latest = max((e.credible_day or date.min for e in events), default=date.min)
     return any(
         (e.credible_day or date.min) > latest

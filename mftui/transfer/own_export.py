@@ -56,7 +56,7 @@ def _rows(text: str, file: str) -> Iterator[tuple[str, Any]]:
         return
     csv.field_size_limit(max(len(text), csv.field_size_limit()))  # A note has no limit.
     if not (header := re.search(r'(?im)^.*([,;\t]) *"? *given.as', text)):
-        yield file, None  # It is some other file.
+        yield file, None  # Not mftui's own export.
         return
     above, table = text.count("\n", 0, header.start()), io.StringIO(text[header.start() :], "")
     reader = csv.reader(table, delimiter=header[1], skipinitialspace=True)
@@ -90,7 +90,7 @@ def _record(where: str, row: Row, order: str) -> Record:
             name = described(row.get("given_as") or row)
         for fields in row.get("matched_from") or ():
             other = described(fields)
-            if "sources" not in row and name and other != name:  # Older exports have no "is".
+            if "sources" not in row and name and other != name:  # Older exports omit links.
                 links.append(Link(other, "is", name))
         for fields in row.get("beneath") or ():
             events += _events(described(fields), fields, order)

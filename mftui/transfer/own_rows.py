@@ -64,7 +64,7 @@ def _row(profile: Profile, entry: Entry, listed_as: Name | None, headings: dict[
     for log in logs:
         rating = None if log is own or not entry.stars else fold(log.events).get(RATED)
         if rating and rating.value:
-            # Cap its day at the winning rating's, so that the same one wins after an import.
+            # Cap an outranked rating's day at the winner's, so that a reimport keeps the winner.
             day = (
                 rating.credible_day and entry.rated_on and min(rating.credible_day, entry.rated_on)
             )

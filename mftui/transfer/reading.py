@@ -37,7 +37,7 @@ from mftui.tables.writing import unescape_formula
 from mftui.text import count, plain
 from mftui.transfer.records import NO_RATING, ParsedFile, Record
 
-TableRow = dict[str, Any]  # by role; blank cells are left out
+TableRow = dict[str, Any]  # keyed by role; blank cells are left out
 
 _HELD: dict[str | None, Mark] = {
     "watched": "seen",
@@ -46,7 +46,7 @@ _HELD: dict[str | None, Mark] = {
     "hidden": "hidden",
 }
 _FLAGS: tuple[Mark, ...] = ("seen", "listed", "liked")
-_LEAST_PLAYED = 40 * 60  # seconds: the shortest that a feature film is
+_LEAST_PLAYED = 40 * 60  # seconds: the shortest feature film
 _LONGEST_PAUSE = 14 * 86_400  # seconds, between two parts of one viewing
 # What Letterboxd's feed writes in place of a review, and before one.
 _BOILERPLATE = re.compile(r"^Watched on \w+ \w+ \d+, \d{4}\.$|^This review may contain spoilers\.")
@@ -228,8 +228,8 @@ class RowReader:
             return [mark for mark in _FLAGS if mark in marks or mark == status]
         if parse_whole(row.get("thumb", "")) or ("seen_on" in row and "seen" not in self.columns):
             marks.append("seen")
-        # The file's own mark is not given to a row that contradicts it: an unticked row in a file
-        # of watched films, or a rated row in a watchlist.
+        # Do not apply the file's default mark to a row that contradicts it: an unticked row in a
+        # file of watched films, or a rated row in a watchlist.
         is_denied = is_marked(self.reading) if held == "seen" else held == "listed" and is_rated
         is_told = is_denied or "seen" in marks or "listed" in marks
         return list(dict.fromkeys([*marks, held] if held and not is_told else marks))
@@ -309,7 +309,8 @@ def _list_heading(table: Table) -> Event:
     lines = csv.reader(table.caption.splitlines(keepends=True)[1:], delimiter=table.separator[0])
     about = dict(zip(next(lines, []), next(lines, []), strict=False))
     stem = PurePosixPath(table.name).stem
-    slug = re.fullmatch(r"(?:lists-)?list-(?:\d+-)?(.+)", stem)  # Trakt names the file after it.
+    # Trakt names the file after the list.
+    slug = re.fullmatch(r"(?:lists-)?list-(?:\d+-)?(.+)", stem)
     name = plain(about.get("Name", "")) or (
         slug[1].replace("-", " ").capitalize() if slug else stem
     )

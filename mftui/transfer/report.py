@@ -64,7 +64,7 @@ class ImportReport:
     catalog: Catalog
     files: Sequence[ParsedFile]
     ignored: Sequence[str]  # Files that were not read.
-    outcomes: Sequence[Outcome]  # One for each row.
+    outcomes: Sequence[Outcome]  # One per row.
     taken: Counter[Kind]  # What is new or has changed, by kind.
     gone: Sequence[str]  # What has left the watchlist or a list, since its source no longer has it.
     notes: Sequence[str]
@@ -107,7 +107,7 @@ class ImportReport:
     def details(self, most: int | None = None) -> list[str]:
         """The report's lines. With `most`, each section is cut to that many and says its total."""
         lines = []
-        # List only the files with something to remark on, since a whole export has many.
+        # List only the files that have notes, since a whole export has many.
         is_many = most and len(self.files) > 3
         files = [file for file in self.files if file.notes or file.columns or not is_many]
         files = files[: most and max(most, 3)]
@@ -171,7 +171,6 @@ class ImportReport:
 
     @cached_property
     def _sections(self) -> dict[str, list[str]]:
-        """The lines under each heading of the report."""
         by_reason = defaultdict(list)
         for outcome in self._with("skipped"):
             by_reason[outcome.skipped].append(outcome)

@@ -1,4 +1,4 @@
-"""Files for Letterboxd's importer: a whole profile, or what was done here since some day."""
+"""Files for Letterboxd's importer: a whole profile, or the changes made since a given day."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
@@ -76,7 +76,7 @@ def _done_since(
 
 
 def _day_done(event: Event) -> date:
-    """The day on which an event was keyed in, or its own day if mftui's export brought it."""
+    """The day on which an event was entered in mftui or, if it was imported, its own day."""
     if event.how == "key" and event.written:
         return event.written.astimezone().date()
     return event.day or date.min

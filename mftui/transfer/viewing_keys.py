@@ -17,7 +17,7 @@ _GUID = re.compile(r"letterboxd-(?:watch|review)-(\d{1,18})")
 def with_keys(records: Sequence[Record]) -> list[Record]:
     """Sort one file's records into the order of logging, and give each viewing its key.
 
-    The key is a feed entry's number, an export's address for the entry, or else the day.
+    The key is a feed entry's number, an export's URL for the entry, or else the day.
     """
     notes = defaultdict(set)
     for event in (event for record in records for event in record.viewings if event.note):

@@ -24,7 +24,7 @@ _log = logging.getLogger(__name__)
 def fetch_imdb(files: Sequence[imdb.ImdbFile], progress: Progress, cast_follows: bool) -> None:
     """Download some of IMDb's files and install them at once. Other installed files are kept.
 
-    Both the crew and the cast need name.basics, so `cast_follows` keeps that download on disk.
+    The crew and the cast both need IMDb's name.basics file, so `cast_follows` keeps it on disk.
     """
     extracts, year = _installed_extracts(), date.today().year
     net.check_space(find_paths().downloads, max(file.megabytes for file in files) * 10**6)
@@ -64,7 +64,7 @@ def _fetch(
         reading = progress.stage(_DOWNLOADING, 1, f"Reading {file.name}")
         rows = imdb.read_file(file, came.path, wanted, reading)
         extract = Extract(rows, wanted, came.written, came.version)
-        # Save the extract, so that a failure in a later file does not cost this download.
+        # Save the parsed rows, so that a failure in a later file does not waste this download.
         with suppress(OSError):
             storage.save(_pending(file), extract=extract)
             if hold:
@@ -82,7 +82,7 @@ def _fetch(
 def _read_held(
     file: imdb.ImdbFile, known: Extract, wanted: pl.Series | None, progress: Progress
 ) -> Extract:
-    """Read the download that was kept on disk again, for more ids than `known` has."""
+    """Parse the download kept on disk again, for ids that `known` lacks."""
     try:
         rows = imdb.read_file(
             file, _held(file), wanted, progress.stage(0, 1, f"Reading {file.name}")
@@ -102,7 +102,7 @@ def _held(file: imdb.ImdbFile) -> Path:
 
 
 def has_names() -> bool:
-    """Whether name.basics is still on disk, so that the cast need not download it again."""
+    """Whether IMDb's file of people's names is still on disk, for the cast's fetch to reuse."""
     return _held(imdb.NAMES).exists()
 
 

@@ -25,8 +25,8 @@ except ImportError:
     from zlib import error as InflateError  # type: ignore[assignment]
 
 BLOCK = 8 << 20  # bytes of text
-FEWEST_VOTES = 100  # the votes that a film needs to be kept; a recent film needs only a rating
-FEWEST_VOTES_OTHERWISE = 500  # the votes that a short, a special or a mini-series needs
+FEWEST_VOTES = 100  # the least votes for a film to be kept; a recent film needs only a rating
+FEWEST_VOTES_OTHERWISE = 500  # the same for a short, a special or a mini-series
 RECENT_YEARS = 2
 
 TYPES = {
@@ -51,7 +51,7 @@ class ImdbFile:
     name: str
     megabytes: int  # the size of the download
     columns: tuple[str, ...]  # the columns to read; the first is the id of a title or a person
-    wanted: Callable[[Frames, int], pl.Series | None]  # the ids to keep, given the files before it
+    wanted: Callable[[Frames, int], pl.Series | None]  # the ids to keep, given earlier files
     select: Callable[[pl.LazyFrame], pl.LazyFrame]
     also: Callable[[], pl.Expr] = lambda: pl.lit(False)  # rows that are kept whatever their id
 
@@ -117,7 +117,7 @@ def kept_titles(frames: Frames, year: int) -> pl.DataFrame:
 
 
 def credits(frames: Frames) -> pl.DataFrame:
-    """Return each title's leading people, as rows of id, person, role and order."""
+    """Return each title's top-billed people, in the columns id, person, role and order."""
     parts = [
         pl.DataFrame(schema={"id": pl.Int32, "person": pl.Int32, "role": ROLE, "order": pl.Int8})
     ]
@@ -179,7 +179,6 @@ FILES = (RATINGS, BASICS, CREW, PRINCIPALS, NAMES)
 def read_file(
     file: ImdbFile, path: Path, wanted: pl.Series | None, progress: Progress
 ) -> pl.DataFrame:
-    """Read the rows of the wanted ids from a gzipped or plain file."""
     try:
         with path.open("rb") as raw:
             size = max(path.stat().st_size, 1)

@@ -1,4 +1,4 @@
-"""Joining a data set's films and the facts into one catalog."""
+"""Joining a data set's films with the facts (IMDb and Wikidata metadata) into one catalog."""
 
 from dataclasses import replace
 from types import SimpleNamespace
@@ -16,8 +16,8 @@ from mftui.film import Film
 from mftui.search.match import Matcher
 from mftui.tables.columns import map_distinct
 
-# A data set without ids counts as one of real films if these shares of its films are found on IMDb.
-# The share without years is higher, since IMDb has a film of nearly any short title.
+# A data set without ids is taken to hold real films if this share of them is found on IMDb. Without
+# years the share is higher, since IMDb has a film of nearly any short title.
 FOUND_WITH_YEAR, FOUND_AT_ALL = 0.1, 0.5
 
 _GENRE_NAMES = (
@@ -91,7 +91,7 @@ def _films(facts: Facts) -> pl.DataFrame:
 
 
 def _common_name() -> pl.Expr:
-    """The Wikipedia article's name, if it is a further one: Kuroneko, for IMDb's Black Cat."""
+    """The Wikipedia article's name, unless IMDb has that title: Kuroneko, for Black Cat."""
     name = pl.col("article").str.replace(_QUALIFIER, "")
     return pl.when(name != pl.col("title"), name.ne_missing(pl.col("original"))).then(name)
 
@@ -170,7 +170,7 @@ def _with_facts(own: pl.DataFrame, films: pl.DataFrame) -> pl.DataFrame:
 
 
 def _without_lapsed_ids(movies: pl.DataFrame, films: pl.DataFrame, n_own: int) -> pl.DataFrame:
-    """Blank the ids that IMDb has replaced, so that such a film's two rows are seen as twins.
+    """Blank the ids that IMDb has replaced, so that a film's two rows count as duplicates.
 
     IMDb merges ids without forwarding them, so a data set's film can reappear under a new id.
     """
@@ -206,7 +206,7 @@ def _credits(
 
 
 def _identify(stated: pl.DataFrame, credits: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
-    """Give each name the id of its most credited bearer on IMDb, or else a new, negative id."""
+    """Give each name the IMDb id of its most credited namesake, or else a new, negative id."""
     busiest = names.join(stated, "name", "semi").join(credits["person"].value_counts(), "person")
     busiest = busiest.sort("count", "person").unique("name", keep="last").drop("count")
     new = -pl.col("name").rank("dense").cast(pl.Int32)

@@ -20,7 +20,7 @@ TIMEOUT = 75  # seconds; the service may be silent for 60 while it runs a query
 QUERIES_A_MINUTE = 30  # at most, and one at a time
 AT_ONCE = 500  # films in a query
 IN_ONE_RUN = 50_000  # the most films in a run: roughly those with 1,000 votes
-# Install the answers after this many queries. Each install makes an open app place the films again.
+# Install the results after this many queries. Each install makes an open app update its model.
 INSTALL_AFTER = (1, 4, 16, 64)
 ASK_AGAIN_DAYS = 30  # after which a recent film is looked up again, as its entry may have grown
 
@@ -64,7 +64,7 @@ def fetch_claims(facts: Facts, progress: Progress) -> None:
             replace(progress, label="Asking Wikidata").report(done / n_batches)
             claims |= ask_about(ids[:AT_ONCE].to_list(), progress)
             ids = ids[AT_ONCE:]
-            # The app deletes this file when the person stops the run, and it must not come back.
+            # The app deletes this file when the person stops the run, so do not recreate it.
             if store.unfinished_path().exists():
                 store.keep_unfinished(claims, ids)
             if done + 1 in INSTALL_AFTER:
@@ -112,7 +112,7 @@ def _read_answer(answer: Any) -> pl.DataFrame:
 
 
 def _by_film(found: pl.DataFrame, ids: Sequence[int]) -> pl.DataFrame:
-    """Pivot the answer, which has a row for each value, into a row of COLUMNS for each film."""
+    """Pivot the answer from one row per value to one row of COLUMNS per film."""
 
     def of(column: str, values: pl.Expr) -> pl.Expr:
         return values.filter(pl.col("column") == column).drop_nulls().unique().sort().alias(column)

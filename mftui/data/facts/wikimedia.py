@@ -1,4 +1,4 @@
-"""Asking Wikidata and Wikipedia, within each host's rate limit and the pauses that it asks for."""
+"""Querying Wikidata and Wikipedia, within each host's rate limit and requested pauses."""
 
 import json
 import logging
@@ -19,7 +19,7 @@ T = TypeVar("T")
 _log = logging.getLogger(__name__)
 
 MINUTE = 60
-LAST_CHOICE_SECONDS = 600  # For this long after it fails, an address is tried after the others.
+LAST_CHOICE_SECONDS = 600  # A failed URL is tried last for this long.
 
 
 def contact() -> str:
