@@ -40,6 +40,8 @@ FACT_COLUMNS: dict[str, pl.DataType] = {
 # How strongly one source says that a tag fits a film, from 0 to 1.
 GIVEN_TAGS = pl.Schema({"row": pl.Int32(), "tag": pl.String(), "strength": pl.Float32()})
 ADDED_IDS = 10**10  # Where ids are numbers, an added film's movie_id is this plus its IMDb number.
+# How many thousands of film lovers have seen a film, their mean stars, and its niches.
+LABELS = pl.Schema({"row": pl.Int32, "watched": pl.Float32, "stars": pl.Float32, "niches": NAMES})
 _DENSE_IDS = 2_000_000  # Integer ids below this are looked up in a plain array.
 
 
@@ -81,6 +83,7 @@ class Catalog:
     # The tags from the data set's own files.
     given_tags: pl.DataFrame = field(default_factory=GIVEN_TAGS.to_frame)
     tags: Tags = field(default_factory=Tags)  # The tags from every source, merged by describing.py.
+    labels: pl.DataFrame = field(default_factory=LABELS.to_frame)
 
     def __len__(self) -> int:
         return len(self.movies)
@@ -99,7 +102,8 @@ class Catalog:
         n = self.n_own
         credits = self.credits.head(self.credits["row"].search_sorted(n, "left"))
         movies, twins = self.movies.head(n), self.twins[:n]
-        own = replace(self, movies=movies, twins=twins, credits=credits, n_added=0)
+        labels = self.labels.filter(pl.col("row") < n)
+        own = replace(self, movies=movies, twins=twins, credits=credits, labels=labels, n_added=0)
         return replace(
             own, tags=self.tags.take(np.arange(n)), series=self.series.take(np.arange(n))
         )
@@ -123,6 +127,7 @@ class Catalog:
             credits=credits.sort("row", maintain_order=True),
             tags=self.tags.take(order),
             series=self.series.take(order),
+            labels=self.labels.with_columns(row=moved_to[self.labels["row"].to_numpy()]),
             n_added=self.n_added - gained,
         )
 

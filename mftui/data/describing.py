@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from mftui.data import features
-from mftui.data.dataset import FACT_COLUMNS, GIVEN_TAGS, Catalog
+from mftui.data.dataset import FACT_COLUMNS, GIVEN_TAGS, LABELS, Catalog
 from mftui.data.labels import read_labels, read_vocabulary
 from mftui.data.movies import STANDARD
 from mftui.data.series import find_series
@@ -54,14 +54,15 @@ def read_descriptions(catalog: Catalog, files: Mapping[str, Member], flaws: list
 
 
 def describe(catalog: Catalog) -> Catalog:
-    """Work out the catalog's tags and series afresh, and list each film's tags in `movies`."""
+    """Work out the catalog's tags, series and labels afresh, and list each film's tags in `movies`."""
     labels = read_labels(catalog.movies)
     tags = merge_tags(catalog, [catalog.given_tags, _from_wikidata(catalog), label_tags(labels)])
     lists = tags.table().group_by("row").agg(tags="tag")
     rows = pl.select(row=pl.int_range(len(catalog), dtype=pl.Int32))
     lists = rows.join(lists, "row", "left", maintain_order="left")
     movies = catalog.movies.with_columns(lists["tags"].fill_null([]).rechunk())
-    return replace(catalog, movies=movies, tags=tags, series=find_series(catalog, labels))
+    series, graded = find_series(catalog, labels), labels.drop_nulls("watched").select(*LABELS)
+    return replace(catalog, movies=movies, tags=tags, series=series, labels=graded.cast(LABELS))
 
 
 def label_tags(labels: pl.DataFrame) -> pl.DataFrame:

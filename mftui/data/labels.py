@@ -9,6 +9,7 @@ import polars as pl
 from mftui.search.catalog import folded_names
 from mftui.search.titles import fold_all, loosen_all
 
+_SAID = ("tags", "series", "watched", "stars", "niches")
 _FEWEST_VOTES = 500  # A film with fewer IMDb votes is taken for a namesake of the labelled film.
 
 
@@ -49,16 +50,18 @@ def read_vocabulary() -> pl.DataFrame:
 
 
 def read_labels(movies: pl.DataFrame) -> pl.DataFrame:
-    """Match the labels to the catalog's films: row, tags (the most relevant first) and series."""
+    """Match the labels to the catalog's films: row, and the columns of _SAID."""
     labels = pl.read_csv(_folder() / "films.csv", infer_schema=False).with_row_index("label")
     labels = labels.cast({"year": pl.Int32})
     films = movies.select("title", "aliases", "year", "imdb_id", "votes").with_row_index("film")
     by_id = labels.join(films, "imdb_id").select("label", "film")
     by_title = _by_title(labels.join(by_id, "label", "anti"), films.join(by_id, "film", "anti"))
     found = pl.concat([by_id, by_title]).join(labels, "label").sort("film", "label")
-    return found.unique("film", keep="first", maintain_order=True).select(
-        row=pl.col("film").cast(pl.Int32), tags=pl.col("tags").str.split("|"), series="series"
-    )
+    found = found.select(pl.col("film").cast(pl.Int32).alias("row"), *_SAID)
+    found = found.group_by("row", maintain_order=True).agg(pl.all().drop_nulls().first())
+    names = dict(pl.read_csv(_folder() / "niches.csv", columns=["niche", "name"]).rows())
+    found = found.with_columns(pl.col("tags", "niches").str.split("|"))
+    return found.with_columns(pl.col("niches").list.eval(pl.element().replace_strict(names)))
 
 
 def _by_title(labels: pl.DataFrame, films: pl.DataFrame) -> pl.DataFrame:

@@ -22,6 +22,9 @@ SLOTS: dict[MakerRole, slice] = {
 ROLES = [role for role, slots in SLOTS.items() for _ in range(slots.start, slots.stop)]
 DIRECTOR, LEAD, SERIES = SLOTS["director"].start, SLOTS["cast"].start, SLOTS["series"].start
 MOST_STEPS = 30
+TRAINING_ROWS = 12_000  # `regress` learns from this many films at most.
+TOLERANCE = 0.05
+ROWS_AT_ONCE = 16_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,3 +138,26 @@ def ridge(
         size, last_size = (residual * scaled).sum(axis=0), size
         direction = scaled + size / (last_size + 1e-30) * direction
     return dense_weights(targets - credits.times(sparse)), sparse, inverse
+
+
+def regress(
+    inputs: Floats, makers: Credits, targets: Floats, belief: Floats, progress: Progress
+) -> tuple[Floats, Floats]:
+    """Predict every film's targets, and return the variance that the features leave in each.
+
+    `belief` is each film's weight. `targets` may end after the last film with a positive weight.
+    """
+    rows = np.argsort(-belief, kind="stable")[: min(TRAINING_ROWS, np.count_nonzero(belief))]
+    trust = np.sqrt(belief[rows])
+    dense, wanted = inputs[rows] * trust[:, None], targets[rows] * trust[:, None]
+    sparse, present = makers.take(rows).scaled(trust).compact()
+    weights, found, inverse = ridge(dense, sparse, wanted, TOLERANCE, progress)
+    by_maker = np.zeros((makers.n_makers, targets.shape[1]), np.float32)
+    by_maker[present] = found
+    placed = np.empty((len(inputs), targets.shape[1]), np.float32)
+    for start in range(0, len(placed), ROWS_AT_ONCE):
+        piece = slice(start, start + ROWS_AT_ONCE)
+        progress.check()
+        placed[piece] = inputs[piece] @ weights + makers.take(piece).times(by_maker)
+    errors = wanted - dense @ (inverse @ (dense.T @ wanted))
+    return placed, (errors**2).sum(axis=0) / (trust @ trust)

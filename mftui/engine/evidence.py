@@ -21,9 +21,9 @@ KINDS = {
     "origin": "origin",
     "tags": "tags",
     "runtime": "runtime",
-    "crew": "colleagues",
+    "niches": "niches",
 }
-LABELLED = ("genres", "year", "origin", "tags")
+LABELLED = ("genres", "year", "origin", "tags", "niches")
 
 
 @dataclass(frozen=True, eq=False)

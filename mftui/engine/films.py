@@ -46,8 +46,8 @@ class FilmStats:
     @property
     def popularity(self) -> Floats:
         """The log odds that an ordinary person watches the film, up to a constant."""
-        acclaim, reach = self.rating + self.makers_rating, self.reach + self.lovers_votes
-        return 1.25 * self.log_votes + 0.25 * acclaim + 0.5 * reach
+        lovers, others = self.lovers_votes + self.lovers_rating, self.rating + self.makers_rating
+        return self.log_votes + 0.8 * lovers + 0.25 * (others + self.reach)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ class Placement:
 
     design      the model's own, which a person's factors multiply
     audience    who watches the film: its SVD item factors
-    crew        whom its makers work with: a spectral embedding of the credits
+    niches      how much it belongs to each niche, such as slow cinema, from 0 to 1
     tags        what it is about: the principal components of its tags, or 0 if it has none
     genres, year, origin, runtime, rating, votes
     lovers      lovers_votes and lovers_rating
@@ -136,7 +136,7 @@ class Placement:
         age = age.astype(np.float32)
         table[:, self.columns["novelty"]] = np.exp(-age[:, None] / NOVELTY_YEARS)
         table[:, self.columns["lovers"]] = np.transpose(
-            [stats.lovers_votes / 4, stats.lovers_rating]
+            [stats.lovers_votes / 3, stats.lovers_rating]
         )
         return Films(rows, table, self.credits(rows), stats, age)
 

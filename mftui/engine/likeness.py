@@ -27,7 +27,7 @@ FEWEST_CANDIDATES = 2000
 # A shared director or series adds this to the score. The amounts are set by hand.
 KINSHIP = {DIRECTOR: 0.7, SERIES: 1.5}
 REFERENCE, REFERENCE_STEP = 6000, 10  # the softmax's sum is estimated on each tenth popular film
-EMBEDDINGS = ("design", "audience", "crew", "genres", "origin")
+EMBEDDINGS = ("design", "audience", "niches", "genres", "origin")
 APART = ("Animation", "Children", "Documentary", "Horror")  # genres with audiences of their own
 ERA_FREQUENCY = 1.8
 
@@ -142,7 +142,10 @@ class Likeness:
     @cached_property
     def _scales(self) -> Floats:
         """Inverse document frequencies, so that a rare genre or origin counts for more."""
-        usual, is_label = self.placement.usual, self.placement.by_group(genres=1, origin=1)
+        usual, is_label = (
+            self.placement.usual,
+            self.placement.by_group(genres=1, origin=1, niches=1),
+        )
         return np.where(is_label, np.sqrt(-np.log(usual.clip(0.01, 0.9))), 1)
 
     @cached_property

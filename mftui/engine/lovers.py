@@ -1,90 +1,79 @@
 """How film lovers differ from IMDb's voters: in what they watch, and in how they rate it.
 
-They go for slow burns and body horror, say, and pass over war films. The fitted weights are on such
-labels. Few films have labels, so each label is first spread over the catalog, by a ridge regression
-on the films' factors, audiences and crews.
+The evidence is a table of labels for the better-known films. Each label is also predicted from the
+film's features and makers, which steadies the labels and gives values to the unlabelled films.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from mftui.engine.films import Placement
-from mftui.engine.hyperparameters import Hyperparameters, weights_under
+from mftui.engine.credits import Credits, regress
 from mftui.engine.solver import Floats, Indices
 from mftui.progress import Progress
 
-TRAINING_ROWS = 8000  # The regression learns from this many of the most voted films.
-FEWEST_LABELLED = 15
+TRUST = 0.8  # the weight of a film's own label, against the prediction of it
+# A film that the labels pass over is taken to have at most about this many thousand viewers.
+OVERLOOKED = 12
 WELL_RATED = 3000
-RIDGE = 10
-ROWS_AT_ONCE = 16_000
 
 
 @dataclass(frozen=True, eq=False)
-class FilmTags:
+class Labels:
+    """What is said of some films' standing among film lovers."""
+
+    rows: Indices
+    watched: Floats  # how many thousands of film lovers have seen the film
+    stars: Floats  # their mean rating
+    niches: Floats  # rows × names: how much the film belongs to each niche, from 0 to 1
     names: tuple[str, ...]
-    rows: Indices  # the rows of the films that have any tag, sorted
-    strengths: Floats  # those films × tags, from 0 to 1
 
 
-def label_directions(placement: Placement, tags: FilmTags) -> dict[str, Floats]:
-    """Regress each tag, genre and fact on the table's columns, and return the weights.
+@dataclass(frozen=True, eq=False)
+class Lovers:
+    """The same for every film. The first two are 0 for an ordinary well-known film."""
 
-    The weights are scaled so that their predictions have a deviation of 1 among well-known films.
-    """
-    rows = np.argsort(-placement.stats.log_votes, kind="stable")[:TRAINING_ROWS]
-    films, scales = placement.films(rows), placement.by_group(design=1, audience=1, crew=0.3)
-    used = np.flatnonzero(scales)
-    inputs = (films.table[:, used] - films.table[:, used].mean(axis=0)) * scales[used]
-    genres = placement.columns.get("genres", slice(0))
-    facts = dict(zip(placement.names[genres], films.table[:, genres].T, strict=True))
-    facts |= {"auteur": films.stats.auteur, "makers' rating": films.stats.makers_rating}
-    _, tagged, own = np.intersect1d(rows, tags.rows, return_indices=True)
-    directions = {}
-    for names, known, labels in (
-        (tags.names, inputs[tagged], tags.strengths[own]),
-        (tuple(facts), inputs, np.column_stack(list(facts.values()))),
-    ):
-        known = known - known.sum(axis=0) / max(len(known), 1)
-        found = np.linalg.solve(known.T @ known + RIDGE * np.eye(len(used)), known.T @ labels)
-        deviations = np.sqrt(np.vecdot(found.T @ (inputs.T @ inputs), found.T) / len(rows))
-        for at in np.flatnonzero(np.count_nonzero(labels, axis=0) >= FEWEST_LABELLED):
-            directions[names[at]] = direction = scales.copy()
-            direction[used] *= found[:, at] / (deviations[at] + 1e-9)
-    return directions
+    votes: Floats  # the log of how much more film lovers watch it than its votes suggest
+    rating: Floats  # how many stars more they give it than its rating suggests
+    niches: Floats  # films × niches
 
 
-def with_lovers(
-    placement: Placement, tags: FilmTags, hyperparameters: Hyperparameters, progress: Progress
-) -> Placement:
-    """Fill in each film's `lovers_votes` and `lovers_rating`, which are 0 for an ordinary film."""
-    directions = label_directions(placement, tags)
-    both = np.zeros((len(placement.groups), 2), np.float32)
-    for column, part in zip(both.T, ("lovers' votes", "lovers' rating"), strict=True):
-        for label, weight in weights_under({}, hyperparameters[part]).items():
-            column += weight * directions.get(label, 0)
-    pieces = []
-    for start in range(0, len(placement), ROWS_AT_ONCE):
-        progress.check()
-        pieces.append(
-            placement.codes[start : start + ROWS_AT_ONCE] @ (placement.steps[:, None] * both)
-        )
-    votes, rating = (np.vstack(pieces) - placement.usual @ both).T.copy()
-    # Take the same leaning out of the crowd's figures, or a crowd of film lovers counts twice.
-    stats, rated = placement.stats, np.argsort(-placement.stats.counts)[:WELL_RATED]
-    stats = replace(
-        stats,
-        lovers_votes=votes,
-        lovers_rating=rating,
-        reach=_apart(stats.reach, votes, rated),
-        residual=_apart(stats.residual, rating, rated),
+def spread(
+    labels: Labels,
+    inputs: Floats,
+    makers: Credits,
+    rating: Floats,
+    log_votes: Floats,
+    year: Floats,
+    progress: Progress,
+) -> Lovers:
+    """Extend the labels to every film, by a ridge regression on `inputs` and the makers."""
+    rows, n_films = labels.rows, len(inputs)
+    if not len(rows):
+        return Lovers(*np.zeros((2, n_films), np.float32), np.zeros((n_films, 0), np.float32))
+    own = np.column_stack(
+        [np.log(labels.watched) - log_votes[rows], labels.stars - rating[rows] / 2, labels.niches]
     )
-    order = np.argsort(-stats.popularity, kind="stable").astype(np.int32)
-    return replace(placement, stats=stats, order=order)
+    best_known = np.argsort(-labels.watched)[:WELL_RATED]
+    usual = own[best_known, :2].mean(axis=0)
+    own[:, :2] -= usual
+    belief, targets = np.zeros(n_films, np.float32), np.zeros((n_films, own.shape[1]), np.float32)
+    belief[rows], targets[rows] = labels.watched / (labels.watched + OVERLOOKED), own
+    placed = regress(inputs, makers, targets, belief, progress)[0]
+    # The labels cover the films that film lovers know, so a missing label is evidence too. That
+    # does not hold for the films that came out as the labels were written, or later.
+    is_overlooked = (belief == 0) & (year < np.quantile(year[rows], 0.985))
+    excess = placed[:, 0] + log_votes + usual[0] - np.log(OVERLOOKED)
+    placed[:, 0] -= 0.5 * np.logaddexp(excess, 0) * is_overlooked
+    placed[rows] += TRUST * (own - placed[rows])
+    return Lovers(placed[:, 0].copy(), placed[:, 1].copy(), placed[:, 2:].clip(0, 1))
 
 
-def _apart(values: Floats, leaning: Floats, rows: Indices) -> Floats:
-    """Subtract from `values` their regression on `leaning`, fitted on `rows`."""
+def apart(values: Floats, leaning: Floats, counts: Floats) -> Floats:
+    """Subtract from the crowd's `values` their regression on the film lovers' `leaning`.
+
+    Otherwise the leaning would count twice in a crowd of film lovers.
+    """
+    rows = np.argsort(-counts)[:WELL_RATED]
     centred = leaning[rows] - leaning[rows].mean()
     return np.asarray(values - leaning * (centred @ values[rows] / (centred @ centred + 1e-3)))

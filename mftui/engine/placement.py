@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from mftui.arrays import Mask
 from mftui.engine.audience import DAMPING, Audience
-from mftui.engine.credits import DIRECTOR, SERIES, SLOTS, Credits, credits_of, ridge
+from mftui.engine.credits import DIRECTOR, SERIES, SLOTS, Credits, credits_of, regress
 from mftui.engine.films import FilmStats, Placement
-from mftui.engine.lovers import FilmTags
+from mftui.engine.lovers import Labels, apart, spread
 from mftui.engine.solver import Floats, Indices
 from mftui.engine.taste import Prior
 from mftui.progress import Progress
@@ -25,10 +25,8 @@ AUDIENCE_RATINGS = 60
 CREW_RANK, CREW_STEPS, CREW_FILMS = 48, 8, 18_000
 TAG_RANK = 32
 REACH_FILMS = 8000  # Reach is learnt from this many of the most voted films.
-TRAINING_ROWS = 12_000  # the most-rated films, which the regression learns from
 MAKER_WEIGHTS = {"director": 0.5, "writer": 0.35, "cast": 0.35, "series": 0.5}
 CREW_WEIGHTS = {"director": 0.5, "writer": 0.5, "cast": 0.7}
-TOLERANCE = 0.05
 # IMDb's rating is shrunk toward USUAL_RATING, as if by USUAL_VOTES more votes.
 USUAL_RATING, USUAL_VOTES = 6.0, 300
 # The highest rating that is believed of a film with so many votes, unless a few in the crowd have
@@ -37,8 +35,13 @@ CREDIBLE_VOTES, CREDIBLE_RATINGS, VOUCHING = (3000, 500_000), (7.5, 8.9), 3
 WELL_KNOWN = 2000
 # From this many films the table is stored as bytes, so that a launch reads it quickly.
 PACKED_FROM = 30_000
-ROWS_AT_ONCE = 16_000
 SHARED_GROUPS = ("genres", "year", "origin")
+
+
+@dataclass(frozen=True, eq=False)
+class FilmTags:
+    rows: Indices  # the rows of the films that have any tag, sorted
+    strengths: Floats  # those films × tags, from 0 to 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +57,7 @@ class Descriptions:
     makers: Indices  # slots × films
     credited: Indices
     tags: FilmTags
+    labels: Labels
     has_facts: bool
 
 
@@ -92,10 +96,15 @@ def place(
     features, constant = _as_of_the_crowd(films, year, counts), np.full(n_films, 9, np.float32)
     inputs = np.column_stack([features, crews, tags, *facts, constant])
     progress.check()
+    known = np.column_stack([inputs, *[rating, log_votes / 2] * (not films.has_facts)])
+    lovers = spread(films.labels, known, makers, rating, log_votes, year, progress)
+    # Without facts these two are relative to the crowd's figures, and would leak the targets too.
+    leanings = [lovers.votes / 2, 3 * lovers.rating] * films.has_facts
+    inputs = np.column_stack([inputs, lovers.niches, *leanings])
     vectors = audience.vectors[:, :AUDIENCE_RANK]
     vectors = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
     targets = np.column_stack([prior.offset, prior.design, vectors])
-    placed, unexplained = _regress(inputs, makers, targets, belief, progress)
+    placed, unexplained = regress(inputs, makers, targets, belief, progress)
     progress.report(0.5)
     offsets, design, audiences = np.split(placed, [1, 1 + width], axis=1)
     offset = offsets[:, 0].copy()
@@ -110,6 +119,7 @@ def place(
 
     line = np.column_stack([rating, np.ones(n_films, np.float32)])
     slopes = np.linalg.lstsq(line[:n_own] * belief[:n_own, None], (offset * belief)[:n_own])[0]
+    reach = _reach(inputs, makers, log_votes, year, counts, progress) * films.has_facts
     stats = FilmStats(
         offset,
         noise,
@@ -120,14 +130,14 @@ def place(
         makers_rating,
         makers_votes,
         auteur.astype(np.float32),
-        reach=_reach(inputs, makers, log_votes, year, counts, progress) * films.has_facts,
-        residual=offset - line @ slopes,
-        lovers_votes=np.zeros(n_films, np.float32),
-        lovers_rating=np.zeros(n_films, np.float32),
+        reach=apart(reach, lovers.votes, counts),
+        residual=apart(offset - line @ slopes, lovers.rating, counts),
+        lovers_votes=lovers.votes,
+        lovers_rating=lovers.rating,
     )
     order = np.argsort(-stats.popularity, kind="stable").astype(np.int32)
     progress.report(0.9)
-    blocks = _blocks(films, stats, design, dimensions, audience=audiences, crew=crews, tags=tags)
+    blocks = _blocks(films, stats, design, dimensions, audiences, lovers.niches, tags)
     packed = [_packed(values, progress) for _, values in blocks.values()]
     return Placement(
         codes=np.hstack([codes for codes, _ in packed]),
@@ -181,29 +191,6 @@ def _as_of_the_crowd(films: Descriptions, year: Floats, counts: Floats) -> Float
     features[np.ix_(year > year[last], era)] = features[last, era]
     features[:, [name == "IMDb rating" for name in films.names]] = 0
     return features
-
-
-def _regress(
-    inputs: Floats, makers: Credits, targets: Floats, belief: Floats, progress: Progress
-) -> tuple[Floats, Floats]:
-    """Predict every film's targets, and return the variance that the features leave in each.
-
-    `belief` is each film's weight. `targets` may end after the last film with a positive weight.
-    """
-    rows = np.argsort(-belief, kind="stable")[: min(TRAINING_ROWS, np.count_nonzero(belief))]
-    trust = np.sqrt(belief[rows])
-    dense, wanted = inputs[rows] * trust[:, None], targets[rows] * trust[:, None]
-    sparse, present = makers.take(rows).scaled(trust).compact()
-    weights, found, inverse = ridge(dense, sparse, wanted, TOLERANCE, progress)
-    by_maker = np.zeros((makers.n_makers, targets.shape[1]), np.float32)
-    by_maker[present] = found
-    placed = np.empty((len(inputs), targets.shape[1]), np.float32)
-    for start in range(0, len(placed), ROWS_AT_ONCE):
-        piece = slice(start, start + ROWS_AT_ONCE)
-        progress.check()
-        placed[piece] = inputs[piece] @ weights + makers.take(piece).times(by_maker)
-    errors = wanted - dense @ (inverse @ (dense.T @ wanted))
-    return placed, (errors**2).sum(axis=0) / (trust @ trust)
 
 
 def _copy_features(
@@ -285,7 +272,7 @@ def _reach(
     own = np.log((counts + 1) / (expected + 1), dtype=np.float32)
     belief = (expected / (expected + DAMPING)).astype(np.float32)
     taught = belief * (log_votes >= np.sort(log_votes)[-REACH_FILMS:][0])
-    placed = _regress(inputs, makers, own[:, None], taught, progress)[0][:, 0]
+    placed = regress(inputs, makers, own[:, None], taught, progress)[0][:, 0]
     evidence = np.maximum(expected, counts)
     reach = placed + evidence / (evidence + DAMPING) * (own - placed)
     return np.asarray(reach.clip(-4, 2), np.float32)
@@ -296,7 +283,9 @@ def _blocks(
     stats: FilmStats,
     design: Floats,
     dimensions: tuple[str, ...],
-    **embeddings: Floats,
+    audiences: Floats,
+    niches: Floats,
+    tags: Floats,
 ) -> dict[str, tuple[list[str], Floats]]:
     """The names and values of each group of the table's columns."""
 
@@ -311,7 +300,9 @@ def _blocks(
     rating, filled_later = stats.rating[:, None], np.zeros((len(design), 2), np.float32)
     return {
         "design": (list(dimensions), design) if dimensions else numbered("factor", design),
-        **{group: numbered(group, values) for group, values in embeddings.items()},
+        "audience": numbered("audience", audiences),
+        "niches": (list(films.labels.names), niches),
+        "tags": numbered("tags", tags),
         **shared,
         "runtime": features([name == "runtime" for name in films.names]),
         "rating": (["mean rating"], rating),

@@ -69,6 +69,9 @@ SIGNALS = (
         lambda m: m.film.reach * np.exp(-m.films.age / 20),
     ),
     Signal("film lovers", "Film lovers seek out its like", lambda m: m.film.lovers_votes),
+    Signal(
+        "esteem", "Film lovers rate it high", lambda m: m.film.rating + 2 * m.film.lovers_rating
+    ),
     Signal("residual", "The crowd likes it more than IMDb", lambda m: 3 * m.film.residual, CROWD),
     Signal("new", "It is just out", lambda m: np.exp(-np.maximum(m.films.age - 1, 0))),
     Signal("recent", "It is of the last few years", lambda m: np.exp(-m.films.age / 6)),
@@ -87,6 +90,7 @@ SIGNALS = (
         lambda m: m.films.table @ m.watching.devotion,
         CONTENT,
     ),
+    Signal("niche", "They watch its niches", lambda m: m.watching.niche_lifts(m.films), CONTENT),
     Signal("no horror", "It is not horror, if they watch none", _spared_horror, CONTENT),
     Signal("era", "They watch films of its years", lambda m: m.watching.era_lifts(m.films)),
     Signal("their reach", "Its reach is like that of their films", _as_remote),

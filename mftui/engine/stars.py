@@ -26,7 +26,7 @@ FEW = 12  # A mean of fewer ratings than this is shrunk toward an ordinary film'
 MOST_SOLVED = 1500
 FOLDS = 10
 ROLE_SCALES = {"director": "author", "writer": "author", "cast": "cast", "series": "series"}
-IMPLICIT_GROUPS = ("design", "audience", "crew")
+IMPLICIT_GROUPS = ("design", "audience", "niches")
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,7 +47,9 @@ class Viewer:
         lacking = {
             f"no {kind}": not it for kind, it in (has | {"facts": placement.has_facts}).items()
         }
-        return {**placement.conditions, **self.history.conditions, **lacking, "finds": finds}
+        narrow = float(self.watching.niche_shares.max(initial=0))
+        own = {**self.history.conditions, "narrow": narrow, "finds": finds}
+        return {**placement.conditions, **own, **lacking}
 
     @cached_property
     def loved(self) -> tuple[FilmPoints, Floats]:

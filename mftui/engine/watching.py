@@ -14,13 +14,13 @@ from mftui.engine.solver import Floats, Indices
 
 # The prior deviation of a person's weight on each group of the table's columns.
 SCALES = {
-    **dict.fromkeys(("votes", "rating", "runtime"), 0.4),
+    "votes": 0.25,
+    **dict.fromkeys(("rating", "runtime"), 0.4),
     **dict.fromkeys(("genres", "origin"), 0.3),
     **dict.fromkeys(("year", "novelty"), 0.5),
     "lovers": 1.0,
     "audience": 1.0,
-    "crew": 0.35,
-    "tags": 0.9,
+    **dict.fromkeys(("tags", "niches"), 0.5),
 }
 SAMPLED = 1200  # This many unrated films are sampled.
 MOST_WATCHED = 800  # A longer history is sampled down to this many films.
@@ -31,6 +31,7 @@ MAKER_FILMS = 2  # This many films are added to both counts in a maker's lift, t
 ERAS, ERA_KERNEL, ERA_FILMS = 36, (0.15, 0.6, 1, 0.6, 0.15), 3
 NEWTON_STEPS, HESSIAN_STEPS = 4, (0, 2)
 LATELY = 60  # A rating's recency falls by 1/e with this many later ratings.
+NICHE_FILMS, RARE_NICHE = 2, 0.005  # the films and the share that damp a niche's lift
 DEVOTED = 0.3  # the share of a history that makes a fan of a genre or an origin
 
 
@@ -167,15 +168,31 @@ class Watching:
         return np.asarray(np.log(watched / usual)[_eras(films)], np.float32)
 
     @cached_property
+    def niche_shares(self) -> Floats:
+        """How much of the history is in each niche, damped toward that of popular films."""
+        columns = self.model.placement.columns.get("niches", slice(0))
+        usual, own = self.model.placement.usual[columns], self.sample.table[:, columns]
+        return np.asarray(
+            (self.interest @ own + NICHE_FILMS * usual) / (self.interest.sum() + NICHE_FILMS)
+        )
+
+    def niche_lifts(self, films: Films) -> Floats:
+        """Return the mean log ratio of their share of each film's niches to the usual share."""
+        columns = self.model.placement.columns.get("niches", slice(0))
+        usual, niches = self.model.placement.usual[columns], films.table[:, columns]
+        lifts = np.log((self.niche_shares + RARE_NICHE) / (usual + RARE_NICHE))
+        return np.asarray(niches @ lifts / (niches.sum(axis=1) + 0.1), np.float32)
+
+    @cached_property
     def devotion(self) -> Floats:
-        """A weight for the genres and origins that fill a history beyond their share.
+        """A weight for the genres, origins and niches that fill a history beyond their share.
 
         The regression's normal prior is too slow to believe in someone who watches only horror.
         """
         placement, interest = self.model.placement, self.interest
         usual = np.clip(placement.usual, 0.01, 0.99)
         share = np.clip((interest @ self.sample.table + usual) / (interest.sum() + 1), 0.01, 0.99)
-        lift = np.log(share / usual) * placement.by_group(genres=1, origin=1)
+        lift = np.log(share / usual) * placement.by_group(genres=1, origin=1, niches=1)
         return np.asarray(np.maximum(lift, 0) * np.maximum(share - DEVOTED, 0), np.float32)
 
 

@@ -38,11 +38,11 @@ SWITCHED = {
     "year": ("year", "novelty"),
     "facts": ("runtime", "rating", "votes"),
     "origin": ("origin",),
-    "people": ("people", "crew"),
-    "tags": ("tags",),
+    "people": ("people",),
+    "tags": ("tags", "niches"),
 }
 # The groups that the watching regression may use, for each kind of evidence.
-CHOSEN_BY = {"crowd": ("audience",), "content": ("genres", "origin", "runtime", "crew", "tags")}
+CHOSEN_BY = {"crowd": ("audience",), "content": ("genres", "origin", "runtime", "tags", "niches")}
 
 
 @dataclass(frozen=True, eq=False)

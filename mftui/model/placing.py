@@ -4,16 +4,17 @@ import numpy as np
 import polars as pl
 
 from mftui.data.dataset import Catalog
+from mftui.data.features import label_features
 from mftui.engine import placement
 from mftui.engine.credits import ROLES, SERIES, SLOTS
 from mftui.engine.films import Placement
-from mftui.engine.hyperparameters import fitted
-from mftui.engine.lovers import FilmTags, with_lovers
+from mftui.engine.lovers import Labels
 from mftui.engine.solver import Indices, one_blas_thread
 from mftui.model.factorization import Factorization
 from mftui.progress import Progress
 
 MOST_TAGS = 400
+NICHE_STEP = 0.85  # Each of a film's niches counts this much of the one before it.
 
 
 def place_films(crowd: Factorization, catalog: Catalog, progress: Progress) -> Placement:
@@ -21,7 +22,7 @@ def place_films(crowd: Factorization, catalog: Catalog, progress: Progress) -> P
     features = catalog.features
     progress.check()
     year, rating, votes = catalog.movies["year", "imdb_rating", "votes"].cast(pl.Float64)
-    makers, credited = _makers(catalog)
+    (makers, credited), tagged = _makers(catalog), np.unique(catalog.tags.rows)
     progress.check()
     films = placement.Descriptions(
         features.values,
@@ -32,21 +33,24 @@ def place_films(crowd: Factorization, catalog: Catalog, progress: Progress) -> P
         votes.to_numpy(),
         makers,
         credited,
-        film_tags(catalog),
+        placement.FilmTags(tagged, catalog.tags.matrix(tagged, MOST_TAGS)),
+        _labels(catalog),
         catalog.has_facts,
     )
     # A model with features has already placed its unrated films, as well as can be without facts.
     kept = (crowd.counts > 0) | ("content" in crowd.kind.evidence and not catalog.has_facts)
     with one_blas_thread():
-        placed = placement.place(
-            crowd.prior, crowd.audience, films, crowd.dimensions, kept, progress
-        )
-        return with_lovers(placed, films.tags, fitted(), progress)
+        return placement.place(crowd.prior, crowd.audience, films, crowd.dimensions, kept, progress)
 
 
-def film_tags(catalog: Catalog) -> FilmTags:
-    tags, rows = catalog.tags, np.unique(catalog.tags.rows)
-    return FilmTags(tags.names[:MOST_TAGS], rows, tags.matrix(rows, MOST_TAGS))
+def _labels(catalog: Catalog) -> Labels:
+    cells = catalog.labels.select("niches").with_row_index().explode("niches", empty_as_null=False)
+    cells = cells.drop_nulls().select(
+        row="index", label="niches", weight=NICHE_STEP ** pl.int_range(pl.len()).over("index")
+    )
+    names, niches = label_features(cells, len(catalog.labels), MOST_TAGS)
+    rows, watched, stars = (each.to_numpy() for each in catalog.labels["row", "watched", "stars"])
+    return Labels(rows, watched, stars, niches, tuple(names))
 
 
 def _makers(catalog: Catalog) -> tuple[Indices, Indices]:

@@ -28,6 +28,7 @@ _FILMS_WITH = {
     "year": "films from {}",
     "origin": "films {}",
     "tags": "films tagged “{}”",
+    "niches": "{}",
 }
 _FILMS_OF_MORE = {
     "IMDb rating": "acclaimed films",
@@ -115,8 +116,8 @@ class Explainer:
             is_known = self.rated.placement.stats.counts[row] or self.rated.catalog.has_facts
             kind = "constant" if not self.has_biases else "baseline" if is_known else "estimate"
             return Reason(kind, part.stars)
-        if part.kind in ("level", "factors", "colleagues"):
-            return Reason("level" if part.kind == "level" else "factors", part.stars)
+        if part.kind in ("level", "factors"):
+            return Reason(part.kind, part.stars)
         kind = "lack" if part.weight * part.stars < 0 else "kind"
         return Reason(kind, part.stars, self._films_of_kind(row, part))
 

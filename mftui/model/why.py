@@ -22,7 +22,7 @@ FAVOURITE = 4  # stars
 FAN_FILMS, FAN_SHARE = 3, 0.02  # A label needs this many favourites, and this share of them.
 # A label must also be FAN_LIFT times as common in the favourites as in the POPULAR top films.
 FAN_LIFT, POPULAR = 2.5, 1000
-TASTE_LIFT = 0.15  # stars that the model's factors must add, for them to be a cause
+IN_NICHE = 0.5  # A film is said to be in a niche if it belongs to it by more than this.
 ROLES = ("series", "director", "writer", "cast")  # the strongest cause first
 # An actor or writer needs two rated films, plus one for every RATINGS_A_FILM ratings in all.
 RATINGS_A_FILM = 200
@@ -41,9 +41,9 @@ _WORDS = {
     "cast": ("{subject} is in it, and you {felt} {films}", "{subject} is in it, and in {record}"),
     "loved": ("Because you {felt} {films}", "It is like a film that you {felt}"),
     "tags": ("Like {films}, which you {felt}: {subject}", "Like a film you {felt}: {subject}"),
+    "niche": ("{subject}, like {films}, which you {felt}", "{subject}, like a film you {felt}"),
     "near": ("Close to {films}, which you gave {stars}", "Close to a film that you {felt}"),
     "kind": ("", "{subject}, like {number} of your favourites"),
-    "taste": ("", "People with your taste like it more than most do"),
     "disliked": ("Probably not for you: you gave {films} {stars}", "Probably not for you"),
     "imdb": ("", "{subject} has {mean:.1f} out of 10 on IMDb"),
     "loved by most": ("", "{subject}, and most people love it"),
@@ -51,7 +51,7 @@ _WORDS = {
     "stars": ("{subject} should get {mean:.1f}★ from you", "It should get {mean:.1f}★ from you"),
 }
 # These kinds always open with the same words. The others open with their subject.
-_FIXED_OPENINGS = ("series", "loved", "tags", "near", "taste")
+_FIXED_OPENINGS = ("series", "loved", "tags", "near")
 
 
 @dataclass(frozen=True)
@@ -126,19 +126,28 @@ class Adviser:
         yield from leading
         if near:
             yield Why("loved", films=tuple(near[:2]))
-            yield from self._shared_tags(row, near)
+            yield from self._shared(row, near)
             yield Why("near", films=tuple(near[:1]))
         yield from (why for why in makers if why not in leading)
         yield from self._kinds(row)
-        parts = self.evidence.parts(row)
-        if sum(part.stars for part in parts if part.kind == "factors") >= TASTE_LIFT:
-            yield Why("taste")
 
-    def _shared_tags(self, row: int, near: list[RatedFilm]) -> Iterator[Why]:
+    def _shared(self, row: int, near: list[RatedFilm]) -> Iterator[Why]:
+        """Yield the tags, and then the niches, that the film shares with its nearest neighbours."""
         tags = self.rated.catalog.tags
         for film in near[:3]:
             if shared := [tag for tag in tags.of(row) if tag in tags.of(film.row)]:
                 yield Why("tags", ", ".join(shared[:2]), (film,))
+        own, *theirs = self._niches(np.array([row, *(film.row for film in near[:3])]))
+        for film, niches in zip(near, theirs, strict=False):
+            yield from (Why("niche", niche, (film,)) for niche in own if niche in niches)
+
+    def _niches(self, rows: Indices) -> list[list[str]]:
+        """List each film's niches, the one that it belongs to most first."""
+        placement = self.rated.placement
+        columns = placement.columns.get("niches", slice(0))
+        names, table = placement.names[columns], placement.films(rows).table[:, columns]
+        counts, orders = (table > IN_NICHE).sum(axis=1), np.argsort(-table)
+        return [[names[at] for at in order[:n]] for order, n in zip(orders, counts, strict=True)]
 
     def _makers(self, row: int, near: list[RatedFilm]) -> list[Why]:
         """Return a cause for each of the film's makers whose other films the person liked."""
@@ -157,7 +166,7 @@ class Adviser:
         return sorted(found, key=lambda why: (ROLES.index(why.kind), -why.number))
 
     def _kinds(self, row: int) -> Iterator[Why]:
-        """Yield the film's tags, countries and genres that many of their favourites have."""
+        """Yield the film's tags, niches, countries and genres that many of their favourites have."""
         favourites, usual = self._favourite_labels, self._usual_labels
         least = max(FAN_FILMS, FAN_SHARE * len(self._favourites))
         scale = min(POPULAR, len(self.rated.catalog)) / max(len(self._favourites), 1)
@@ -183,12 +192,13 @@ class Adviser:
         yield Why("stars", title or "it", mean=stars)
 
     def _labels(self, rows: Indices) -> Counter[str]:
-        """Count the tags, countries and genres of some films, keyed as a sentence spells them."""
+        """Count some films' tags, niches, countries and genres, as a sentence spells them."""
         catalog = self.rated.catalog
         tagged = np.count_nonzero(catalog.tags.matrix(rows.astype(np.intp)), axis=0)
         counts = Counter(
             {f"“{catalog.tags.names[at]}”": int(tagged[at]) for at in np.flatnonzero(tagged)}
         )
+        counts.update(chain(*self._niches(rows)))
         for countries, genres in catalog.movies["country", "genres"][rows].iter_rows():
             counts.update([*(f"from {country}" for country in countries), *genres])
         return counts

@@ -23,15 +23,12 @@ import polars as pl
 
 import mftui
 from mftui.engine.hyperparameters import fitted
-from mftui.engine.lovers import with_lovers
 from mftui.engine.settings import MODELS
 from mftui.engine.solver import one_blas_thread
 from mftui.evaluation.splits import hold_out_people
-from mftui.model.placing import film_tags
 from mftui.model.taste import rank
-from mftui.progress import SILENT
 from tests.benchmarks import people
-from tests.benchmarks.fitting import appeal, likeness, lovers, stars
+from tests.benchmarks.fitting import appeal, likeness, stars
 from tests.benchmarks.fitting.coefficients import tastes
 
 PANEL_PEOPLE, PLAIN_PEOPLE = 150, 150  # for each split, and from each plain data set
@@ -88,12 +85,12 @@ def as_json(tables):
 
 
 def crowds(options):
-    """The data sets that newcomers are judged against, the panel's people, and its statistics."""
+    """The data sets that newcomers are judged against, and the panel's people."""
     whole = mftui.load(options.panel, facts=options.facts)
     panel = people.choose_panel(whole, PANEL_PEOPLE)
     others = whole.ratings.filter(~pl.col("user_id").is_in(panel["person"].unique().implode()))
     small = [mftui.load(each, facts=options.facts) for each in (None, *options.crowd)]
-    return [mftui.load(), *small, whole.with_ratings(others)], panel, lovers.panel_stats(whole)
+    return [mftui.load(), *small, whole.with_ratings(others)], panel
 
 
 def main():
@@ -105,14 +102,8 @@ def main():
         parser.add_argument(name, action="append", default=[])
     parser.add_argument("--folds", type=int, default=0)
     options = parser.parse_args()
-    data_sets, panel, panel_stats = crowds(options)
+    data_sets, panel = crowds(options)
     models = [people.placed(data) for data in data_sets]
-    # The panel's own crowd would only be fitted to itself.
-    tables = fitted() | lovers.fit_lovers(models[1:-1], panel_stats)
-
-    def with_fitted_lovers(model):
-        placed = with_lovers(model.placement, film_tags(model.catalog), tables, SILENT)
-        return replace(model, placed=placed)
 
     def cases_of(model):
         diaries = people.read_people(options.diaries, model.catalog)
@@ -121,12 +112,11 @@ def main():
     def own_users(folder, name):
         data = mftui.load(folder)
         training, histories = hold_out_people(data.ratings, 0.3, PLAIN_PEOPLE, seed=11)
-        model = with_fitted_lovers(people.placed(data.with_ratings(training), name))
+        model = people.placed(data.with_ratings(training), name)
         return list(people.crowd_cases(model, histories))
 
-    models = [with_fitted_lovers(model) for model in models]
     key, held_out = likeness.split_key(pl.read_parquet(options.neighbours))
-    tables["likeness"] = likeness.fit_likeness(models[:-1], key)
+    tables = {"likeness": likeness.fit_likeness(models[:-1], key)}
     for model in models[:-1]:
         agreement = likeness.agreement(replace(model, hyperparameters=tables), held_out)
         print(f"{model.catalog.name}, facts {model.catalog.has_facts}: similar {agreement:.3f}")
@@ -134,7 +124,7 @@ def main():
     cases += [case for folder in (None, *options.plain) for case in own_users(folder, "hybrid")]
 
     def fit_people(cases):
-        found = stars.fit_stars(cases, tables)
+        found = stars.fit_stars(cases[::2], tables)
         return found | {"log appeal": appeal.fit_appeal(list(appeal.choices(cases, found)))}
 
     if options.folds:
@@ -153,7 +143,7 @@ def main():
         return
     tables = fit_people(cases)
     for name in ("latent", "features"):
-        others = (with_fitted_lovers(people.placed(data, name)) for data in data_sets[:2])
+        others = (people.placed(data, name) for data in data_sets[:2])
         cases = [c for model in others for c in cases_of(model)[::3]] + own_users(None, name)
         (lacking,) = {"crowd", "content"} - MODELS[name].evidence
         found = list(appeal.choices(cases, tables))

@@ -20,7 +20,7 @@ DUD = 1.3  # the cost of a star under the person's mean, where one above it gain
 KEPT, REORDERED = 500, 150
 START, PENALTY, DAMPING = -1.5, 2e-4, 7e-4  # of the weights' logs
 CONDITIONS = (
-    *("always", "finds", "short", "dated", "favourites", "size", "no facts"),
+    *("always", "finds", "short", "dated", "favourites", "narrow", "size", "no facts"),
     *("size, short", "no facts, short", "no facts, favourites"),
 )
 MOST, MOST_WITHOUT = 150, 16  # coefficients, and more for a model that lacks some evidence

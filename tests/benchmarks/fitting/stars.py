@@ -13,7 +13,7 @@ from tests.benchmarks.fitting.coefficients import expansion, shares, tastes, val
 COVERAGE = 0.8
 MOST_HIDDEN = 300
 PENALTY = {"stars": 2e-5, "log scales": 2e-5}  # toward the start
-GROUPS = ("audience", "crew", "tags", "genres", "year", "novelty", "origin", "runtime")
+GROUPS = ("audience", "tags", "niches", "genres", "year", "novelty", "origin", "runtime")
 SCALED = (*GROUPS, "rating", "votes", "lovers", "level", "drift", "author", "cast", "series")
 START = {
     "stars": {
@@ -28,7 +28,7 @@ START = {
     "log range": {"width": {}},
 }
 BY_SIZE = ("residual", "own residual")
-OF_FACTS = ("crew", "origin", "runtime", "author", "cast", "tags", "series", "lovers")
+OF_FACTS = ("origin", "runtime", "author", "cast", "tags", "series")
 NAMED = ("favourite", "favourite's surprise")
 RANGE = (
     "both",
