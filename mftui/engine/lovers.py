@@ -13,14 +13,18 @@ from mftui.engine.solver import Floats, Indices
 from mftui.progress import Progress
 
 TRUST = 0.8  # the weight of a film's own label, against the prediction of it
-# A film that the labels pass over is taken to have at most about this many thousand viewers.
-OVERLOOKED = 12
-WELL_RATED = 3000
+# Up to this year, the labels hold most of the films that have this many thousand viewers.
+LABELLED_UNTIL, LABELLED_FROM = 2024, 12
+OVERLOOKED = 1.0  # the most that a film's log viewers fall for its having no label
+# The labels are used only if they cover this share of the catalog's most voted films. In a data set
+# of books, say, the few matches would be namesakes.
+LEAST_COVERED, MOST_VOTED = 0.5, 500
+WELL_KNOWN = 3000
 
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """What is said of some films' standing among film lovers."""
+    """Some films' standing among film lovers."""
 
     rows: Indices
     watched: Floats  # how many thousands of film lovers have seen the film
@@ -31,11 +35,12 @@ class Labels:
 
 @dataclass(frozen=True, eq=False)
 class Lovers:
-    """The same for every film. The first two are 0 for an ordinary well-known film."""
+    """Every film's standing. `votes` and `rating` are 0 for an ordinary well-known film."""
 
     votes: Floats  # the log of how much more film lovers watch it than its votes suggest
     rating: Floats  # how many stars more they give it than its rating suggests
-    niches: Floats  # films × niches
+    niches: Floats  # films × names
+    names: tuple[str, ...] = ()
 
 
 def spread(
@@ -49,24 +54,24 @@ def spread(
 ) -> Lovers:
     """Extend the labels to every film, by a ridge regression on `inputs` and the makers."""
     rows, n_films = labels.rows, len(inputs)
-    if not len(rows):
-        return Lovers(*np.zeros((2, n_films), np.float32), np.zeros((n_films, 0), np.float32))
+    belief = np.zeros(n_films, np.float32)
+    belief[rows] = labels.watched / (labels.watched + LABELLED_FROM)
+    if np.mean(belief[np.argsort(-log_votes)[:MOST_VOTED]] > 0) < LEAST_COVERED:
+        return Lovers(0 * belief, 0 * belief, np.zeros((n_films, 0), np.float32))
     own = np.column_stack(
         [np.log(labels.watched) - log_votes[rows], labels.stars - rating[rows] / 2, labels.niches]
     )
-    best_known = np.argsort(-labels.watched)[:WELL_RATED]
-    usual = own[best_known, :2].mean(axis=0)
+    usual = own[np.argsort(-labels.watched)[:WELL_KNOWN], :2].mean(axis=0)
     own[:, :2] -= usual
-    belief, targets = np.zeros(n_films, np.float32), np.zeros((n_films, own.shape[1]), np.float32)
-    belief[rows], targets[rows] = labels.watched / (labels.watched + OVERLOOKED), own
+    targets = np.zeros((n_films, own.shape[1]), np.float32)
+    targets[rows] = own
     placed = regress(inputs, makers, targets, belief, progress)[0]
-    # The labels cover the films that film lovers know, so a missing label is evidence too. That
-    # does not hold for the films that came out as the labels were written, or later.
-    is_overlooked = (belief == 0) & (year < np.quantile(year[rows], 0.985))
-    excess = placed[:, 0] + log_votes + usual[0] - np.log(OVERLOOKED)
-    placed[:, 0] -= 0.5 * np.logaddexp(excess, 0) * is_overlooked
+    # A film that was expected to have a label, and has none, is less watched than predicted.
+    watched = np.exp(placed[:, 0] + usual[0] + log_votes)
+    is_overlooked = (belief == 0) & (year <= LABELLED_UNTIL)
+    placed[:, 0] -= OVERLOOKED * is_overlooked * watched / (watched + LABELLED_FROM)
     placed[rows] += TRUST * (own - placed[rows])
-    return Lovers(placed[:, 0].copy(), placed[:, 1].copy(), placed[:, 2:].clip(0, 1))
+    return Lovers(placed[:, 0].copy(), placed[:, 1].copy(), placed[:, 2:].clip(0, 1), labels.names)
 
 
 def apart(values: Floats, leaning: Floats, counts: Floats) -> Floats:
@@ -74,6 +79,6 @@ def apart(values: Floats, leaning: Floats, counts: Floats) -> Floats:
 
     Otherwise the leaning would count twice in a crowd of film lovers.
     """
-    rows = np.argsort(-counts)[:WELL_RATED]
+    rows = np.argsort(-counts)[:WELL_KNOWN]
     centred = leaning[rows] - leaning[rows].mean()
     return np.asarray(values - leaning * (centred @ values[rows] / (centred @ centred + 1e-3)))

@@ -14,7 +14,7 @@ from mftui.arrays import Mask
 from mftui.engine.audience import DAMPING, Audience
 from mftui.engine.credits import DIRECTOR, SERIES, SLOTS, Credits, credits_of, regress
 from mftui.engine.films import FilmStats, Placement
-from mftui.engine.lovers import Labels, apart, spread
+from mftui.engine.lovers import Labels, Lovers, apart, spread
 from mftui.engine.solver import Floats, Indices
 from mftui.engine.taste import Prior
 from mftui.progress import Progress
@@ -96,9 +96,9 @@ def place(
     features, constant = _as_of_the_crowd(films, year, counts), np.full(n_films, 9, np.float32)
     inputs = np.column_stack([features, crews, tags, *facts, constant])
     progress.check()
-    known = np.column_stack([inputs, *[rating, log_votes / 2] * (not films.has_facts)])
+    known = inputs if facts else np.column_stack([inputs, rating, log_votes / 2])
     lovers = spread(films.labels, known, makers, rating, log_votes, year, progress)
-    # Without facts these two are relative to the crowd's figures, and would leak the targets too.
+    # Without facts, the leanings are relative to the crowd's figures, and would leak them too.
     leanings = [lovers.votes / 2, 3 * lovers.rating] * films.has_facts
     inputs = np.column_stack([inputs, lovers.niches, *leanings])
     vectors = audience.vectors[:, :AUDIENCE_RANK]
@@ -119,7 +119,7 @@ def place(
 
     line = np.column_stack([rating, np.ones(n_films, np.float32)])
     slopes = np.linalg.lstsq(line[:n_own] * belief[:n_own, None], (offset * belief)[:n_own])[0]
-    reach = _reach(inputs, makers, log_votes, year, counts, progress) * films.has_facts
+    reach = _reach(inputs, makers, log_votes, year, counts, progress) if facts else 0 * year
     stats = FilmStats(
         offset,
         noise,
@@ -137,7 +137,7 @@ def place(
     )
     order = np.argsort(-stats.popularity, kind="stable").astype(np.int32)
     progress.report(0.9)
-    blocks = _blocks(films, stats, design, dimensions, audiences, lovers.niches, tags)
+    blocks = _blocks(films, stats, design, dimensions, audiences, lovers, tags)
     packed = [_packed(values, progress) for _, values in blocks.values()]
     return Placement(
         codes=np.hstack([codes for codes, _ in packed]),
@@ -284,7 +284,7 @@ def _blocks(
     design: Floats,
     dimensions: tuple[str, ...],
     audiences: Floats,
-    niches: Floats,
+    lovers: Lovers,
     tags: Floats,
 ) -> dict[str, tuple[list[str], Floats]]:
     """The names and values of each group of the table's columns."""
@@ -301,7 +301,7 @@ def _blocks(
     return {
         "design": (list(dimensions), design) if dimensions else numbered("factor", design),
         "audience": numbered("audience", audiences),
-        "niches": (list(films.labels.names), niches),
+        "niches": (list(lovers.names), lovers.niches),
         "tags": numbered("tags", tags),
         **shared,
         "runtime": features([name == "runtime" for name in films.names]),

@@ -17,6 +17,12 @@ from mftui.engine.viewer import Pairing
 
 LIKED = 3.75  # a prediction above this rounds to four stars or more
 CROWD, CONTENT = frozenset[EvidenceKind]({"crowd"}), frozenset[EvidenceKind]({"content"})
+# Genres and niches whose films are rated mostly by their own fans, so that their high ratings say
+# little to anyone else. Each has a penalty in log odds, which is set by hand.
+ACQUIRED_TASTES = {
+    **dict.fromkeys(("Horror", "Documentary", "extreme cinema", "anime", "music on film"), 0.6),
+    **dict.fromkeys(("series anime", "Indian cinema", "Portuguese-language cinema"), 1.5),
+}
 
 
 @dataclass(frozen=True)
@@ -38,16 +44,14 @@ def _as_remote(match: Pairing) -> Floats:
     return np.asarray(mean * match.film.reach.clip(2 * mean - 0.5 if mean < 0 else -np.inf))
 
 
-def _fiction(match: Pairing) -> Floats:
-    watched = Pairing(match.person, match.watching.sample).column("Documentary")
-    return -match.column("Documentary") * max(1 - 3 * float(watched.sum()) / (len(watched) + 1), 0)
-
-
-def _spared_horror(match: Pairing) -> Floats:
-    watching = match.watching
-    watched = watching.interest @ Pairing(match.person, watching.sample).column("Horror")
-    shunned = len(watching.rows) / (len(watching.rows) + 2) * np.exp(-2 * watched)
-    return np.asarray(-shunned * match.column("Horror"))
+def _outside(match: Pairing) -> Floats:
+    """Sum the penalties of the acquired tastes that a film needs and the person has not shown."""
+    watching, names = match.watching, match.person.star_model.placement.names
+    columns = [names.index(name) for name in ACQUIRED_TASTES if name in names]
+    watched = watching.interest @ (watching.sample.table[:, columns] > 0.3)
+    sureness = (len(watching.rows) + 1) / (len(watching.rows) + 3)
+    penalties = np.array([ACQUIRED_TASTES[names[column]] for column in columns], np.float32)
+    return np.asarray(match.films.table[:, columns] @ (sureness * penalties * np.exp(-2 * watched)))
 
 
 def _sought(role: str) -> Callable[[Pairing], Floats]:
@@ -63,19 +67,12 @@ SIGNALS = (
         lambda m: np.clip(m.film.log_votes + 4, 0, 7) ** 2 / 12,
     ),
     Signal("reach", "The crowd knows it better than its votes suggest", lambda m: m.film.reach),
-    Signal(
-        "late reach",
-        "It has reach, and is fairly recent",
-        lambda m: m.film.reach * np.exp(-m.films.age / 20),
-    ),
     Signal("film lovers", "Film lovers seek out its like", lambda m: m.film.lovers_votes),
     Signal(
         "esteem", "Film lovers rate it high", lambda m: m.film.rating + 2 * m.film.lovers_rating
     ),
-    Signal("residual", "The crowd likes it more than IMDb", lambda m: 3 * m.film.residual, CROWD),
     Signal("new", "It is just out", lambda m: np.exp(-np.maximum(m.films.age - 1, 0))),
     Signal("recent", "It is of the last few years", lambda m: np.exp(-m.films.age / 6)),
-    Signal("fiction", "It is no documentary, unless they watch many", _fiction, CONTENT),
     Signal("admired makers", "Its makers do good work", lambda m: m.film.makers_rating, CONTENT),
     Signal("breakthrough", "Its makers are little known", lambda m: -m.film.makers_votes, CONTENT),
     Signal("auteur", "Its director wrote it", lambda m: m.film.auteur, CONTENT),
@@ -91,7 +88,9 @@ SIGNALS = (
         CONTENT,
     ),
     Signal("niche", "They watch its niches", lambda m: m.watching.niche_lifts(m.films), CONTENT),
-    Signal("no horror", "It is not horror, if they watch none", _spared_horror, CONTENT),
+    Signal(
+        "no outsider", "It needs no taste that they have not shown", lambda m: -_outside(m), CONTENT
+    ),
     Signal("era", "They watch films of its years", lambda m: m.watching.era_lifts(m.films)),
     Signal("their reach", "Its reach is like that of their films", _as_remote),
     Signal("director", "They seek out its director", _sought("director"), CONTENT),

@@ -149,6 +149,9 @@ class StarRegression:
         chosen = {group: lean[placement.columns[group]].sum() for group in ("votes", "rating")}
         slopes = {f"chosen {g}": lean * placement.by_group(**{g: 1}) for g in IMPLICIT_GROUPS}
         slopes["rating by chosen votes"] = placement.by_group(rating=chosen["votes"])
+        # Whoever chooses films as film lovers do also rates them as film lovers do.
+        slopes["chosen lovers"] = np.zeros_like(lean)
+        slopes["chosen lovers"][placement.columns["lovers"]] = lean[placement.columns["lovers"]][0]
         terms = {name: np.append(each, -each @ placement.usual) for name, each in slopes.items()}
         terms |= {f"level by chosen {g}": np.append(0 * lean, size) for g, size in chosen.items()}
         return terms | {"crowd's shift": self._shift}

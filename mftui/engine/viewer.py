@@ -47,8 +47,15 @@ class Viewer:
         lacking = {
             f"no {kind}": not it for kind, it in (has | {"facts": placement.has_facts}).items()
         }
+        leanings = self.watching.sample.stats.lovers_votes
+        mainstream = float(np.clip((0.5 - leanings.sum()) / (len(leanings) + 2), 0, 1))
         narrow = float(self.watching.niche_shares.max(initial=0))
-        own = {**self.history.conditions, "narrow": narrow, "finds": finds}
+        own = {
+            **self.history.conditions,
+            "mainstream": mainstream,
+            "narrow": narrow,
+            "finds": finds,
+        }
         return {**placement.conditions, **own, **lacking}
 
     @cached_property
@@ -105,10 +112,6 @@ class Pairing:
 
     def log_chance_above(self, stars: float) -> Floats:
         return self.person.stars.log_chance_above(stars, self.films, self.stars)
-
-    def column(self, name: str) -> Floats:
-        names = self.person.star_model.placement.names
-        return self.films.table[:, names.index(name)] if name in names else 0 * self.films.age
 
     def by_makers(self, values: Floats, **roles: float) -> Floats:
         return self.films.credits.weighted(**roles).times(values)

@@ -22,14 +22,15 @@ SCALES = {
     "audience": 1.0,
     **dict.fromkeys(("tags", "niches"), 0.5),
 }
-SAMPLED = 1200  # This many unrated films are sampled.
-MOST_WATCHED = 800  # A longer history is sampled down to this many films.
+SAMPLED = 4500  # This many unrated films are sampled.
+MOST_WATCHED = 1200  # A longer history is sampled down to this many films.
 # A maker's expected count is summed over this many popular films; the rest add almost nothing.
 CORE = 3000
 BROAD = 16_000  # A shortlist looks for the person's kind of film among this many popular ones.
 MAKER_FILMS = 2  # This many films are added to both counts in a maker's lift, to damp it.
 ERAS, ERA_KERNEL, ERA_FILMS = 36, (0.15, 0.6, 1, 0.6, 0.15), 3
 NEWTON_STEPS, HESSIAN_STEPS = 4, (0, 2)
+HESSIAN_FILMS = 800  # The Hessian is estimated on about this many films, since it is the slow part.
 LATELY = 60  # A rating's recency falls by 1/e with this many later ratings.
 NICHE_FILMS, RARE_NICHE = 2, 0.005  # the films and the share that damp a niche's lift
 DEVOTED = 0.3  # the share of a history that makes a fan of a genre or an origin
@@ -82,7 +83,7 @@ class WatchModel:
         placement = self.placement
         rows = placement.order[placement.stats.year[placement.order] <= now]
         rows = rows if len(rows) else placement.order
-        sampled, weights = _sample(placement.popularity[rows])
+        sampled, weights = _sample(np.exp(0.7 * placement.popularity[rows]), SAMPLED)
         sample = placement.films(rows[sampled], now)
         made = Background(
             now, placement.films(rows[:CORE], now), sample, self.design(sample), weights
@@ -91,14 +92,14 @@ class WatchModel:
         return made
 
 
-def _sample(popularity: Floats) -> tuple[Indices, Floats]:
-    """Sample films by their popularity, which is sorted, and return inverse-chance weights."""
-    sizes = np.exp(0.7 * (popularity - popularity[0]), dtype=np.float64)
-    tails = np.cumsum(sizes[::-1])[::-1][:SAMPLED]
+def _sample(sizes: Floats, n: int) -> tuple[Indices, Floats]:
+    """Sample n items in proportion to their sizes, and return their inverse chances too."""
+    largest = np.sort(sizes.astype(np.float64))[::-1] + 1e-30
+    tails = np.cumsum(largest[::-1])[::-1][:n]
     # If the first k are taken for certain, the others share what is left of the sample.
-    rates = (SAMPLED - np.arange(len(tails))) / tails
-    uncertain = np.flatnonzero(rates * sizes[: len(tails)] < 1)
-    chances = np.minimum(sizes * (rates[uncertain[0]] if len(uncertain) else np.inf), 1)
+    rates = (n - np.arange(len(tails))) / tails
+    uncertain = np.flatnonzero(rates * largest[: len(tails)] < 1)
+    chances = np.minimum(sizes * rates[uncertain[0]], 1) if len(uncertain) else np.ones(len(sizes))
     chosen = np.flatnonzero(np.diff(np.floor(np.cumsum(chances) + 0.5), prepend=0))
     return chosen, (1 / chances[chosen]).astype(np.float32)
 
@@ -221,7 +222,9 @@ def _logistic(design: Floats, base: Floats, weights: Floats, n: int) -> tuple[Fl
     for number in range(NEWTON_STEPS):
         chances = 1 / (1 + np.exp(-np.clip(log_odds, -40, 40)))
         if number in HESSIAN_STEPS:
-            scaled = design * np.sqrt(weights * chances * (1 - chances))[:, None]
+            bends = weights * chances * (1 - chances)
+            kept, stand_for = _sample(bends, HESSIAN_FILMS)
+            scaled = design[kept] * np.sqrt(bends[kept] * stand_for)[:, None]
             hessian = (scaled.T @ scaled).astype(np.float64)
             curvature = hessian + np.eye(len(found))
         gradient = (weights * (ones - chances)) @ design - found

@@ -12,7 +12,7 @@ from mftui.search.tags import Tags
 from mftui.session.crowd import Crowd
 from mftui.storage import cache_key, fetch, keep
 
-PLACEMENT_VERSION = 5  # raise it when a stored placement would no longer be right
+PLACEMENT_VERSION = 6  # raise it when a stored placement would no longer be right
 CACHED_FROM = 5000  # A catalog with fewer films is placed as quickly as a cached placement is read.
 # The cache keeps only this many, since each is large and every change of a setting makes one.
 MOST_KEPT = 6

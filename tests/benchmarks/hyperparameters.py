@@ -6,7 +6,7 @@
     DIARIES      person, imdb_id, stars and day
     --panel      a large data set of film lovers. Some stand for newcomers; the rest are a crowd
     --neighbours imdb_id, and a list of the ids of its nearest films in that data set
-    --crowd      another crowd to fit for, with the facts. The bundled one always is
+    --crowd      another crowd to fit for, and its own users, with the facts
     --plain      a data set whose own users are fitted for, without facts. So is the bundled one
 
 With --folds nothing is written: stars and appeal are fitted without some diaries, and scored on
@@ -109,8 +109,8 @@ def main():
         diaries = people.read_people(options.diaries, model.catalog)
         return [*people.diary_cases(model, diaries), *people.panel_cases(model, panel)]
 
-    def own_users(folder, name):
-        data = mftui.load(folder)
+    def own_users(folder, name, facts=None):
+        data = mftui.load(folder, facts=facts)
         training, histories = hold_out_people(data.ratings, 0.3, PLAIN_PEOPLE, seed=11)
         model = people.placed(data.with_ratings(training), name)
         return list(people.crowd_cases(model, histories))
@@ -122,6 +122,9 @@ def main():
         print(f"{model.catalog.name}, facts {model.catalog.has_facts}: similar {agreement:.3f}")
     cases = [case for model in models for case in cases_of(model)]
     cases += [case for folder in (None, *options.plain) for case in own_users(folder, "hybrid")]
+    cases += [
+        case for folder in options.crowd for case in own_users(folder, "hybrid", options.facts)
+    ]
 
     def fit_people(cases):
         found = stars.fit_stars(cases[::2], tables)

@@ -76,7 +76,7 @@ def diary_cases(model, people):
         for end in (n, n - ahead, n - 2 * ahead):
             shown, hidden = ratings[: end - ahead], ratings[end - ahead : end]
             yield Case(model, "next", shown, hidden, last_day(hidden), person)
-        for split, cut in [("fifth", n * 4 // 5), ("after_20", 20)] * 2:
+        for split, cut in [("fifth", n * 4 // 5), ("after_20", 20)] * 3:
             mixed = ratings[rng.permutation(n)]
             yield Case(model, split, mixed[:cut], mixed[cut:], today, person)
 
@@ -124,12 +124,21 @@ def panel_cases(model, panel):
 
 
 def crowd_cases(model, histories):
-    """Users who were held out of the model's own crowd, after ten ratings and after most."""
+    """Users who were held out of the model's own crowd, after ten ratings and after most.
+
+    With the facts, a user is judged at the end of their latest film's year, and also after naming
+    up to ten favourites.
+    """
+    has_facts = model.catalog.has_facts
     for history in histories:
         rows = model.catalog.rows(list(history))
         ratings = pl.DataFrame({"row": rows, "stars": list(history.values())}).head(LONGEST)
+        today = date(int(model.placement.stats.year[rows].max()), 12, 31) if has_facts else None
         for split, cut in (("crowd_10", 10), ("crowd_most", len(ratings) * 4 // 5)):
-            yield Case(model, split, ratings[:cut], ratings[cut:])
+            yield Case(model, split, ratings[:cut], ratings[cut:], today)
+        is_named = LOVED & (LOVED.cum_sum() <= 4 + len(history) % 7)
+        if has_facts and 4 <= len(named := ratings.filter(is_named)) <= len(ratings) - 10:
+            yield Case(model, "crowd_named", named, ratings.filter(~is_named), today)
 
 
 def unseen(taste):

@@ -109,7 +109,8 @@ def test_a_label_finds_its_film_by_title_and_year_and_people_outweigh_it(catalog
 def test_the_shipped_tables_agree_with_each_other(bundled):
     vocabulary = labels.read_vocabulary()
     assert not vocabulary["spelling"].is_duplicated().any()
-    used = labels.read_labels(bundled.catalog.movies)["tags"].explode(empty_as_null=False)
+    used = labels.read_labels(bundled.catalog.movies)["tags"].drop_nulls()
+    used = used.explode(empty_as_null=False)
     assert len(used) > 8000 and set(used) <= set(vocabulary["tag"])
     assert not {"getdvd", "toplist07", "tivo", "ei muista"} & set(bundled.catalog.tags.names)
 

@@ -11,7 +11,7 @@ from mftui.engine.films import History
 from mftui.engine.likeness import NEIGHBOUR
 from mftui.engine.signals import SIGNALS, appeal
 from mftui.engine.viewer import Pairing
-from tests.model.world import SAGA, fan, films, fitted
+from tests.model.world import SAGA, fan, films, fitted, labelled
 
 GENRE, YEAR, VOTES = pl.col("genre"), pl.col("year"), pl.col("votes")
 HORROR, COMEDY, OF_SAGA = GENRE == "Horror", GENRE == "Comedy", pl.col("row").is_in(SAGA)
@@ -63,16 +63,14 @@ OF_THE_FILM = {
     "votes": {"log_votes": 1},
     "landmark": {"log_votes": 1},
     "reach": {"reach": 1},
-    "late reach": {"reach": 1},
     "film lovers": {"lovers_votes": 1},
-    "residual": {"residual": 0.3},
+    "esteem": {"lovers_rating": 0.5},
     "new": {"age": -20},
     "recent": {"age": -20},
     "admired makers": {"makers_rating": 1},
     "breakthrough": {"makers_votes": -1},
     "auteur": {"auteur": 1},
 }
-OF_A_COLUMN = {"fiction": ("Documentary", -1)}
 # What a person has rated; the films that should gain by it; and those that should not.
 USUAL = (GENRE == "Western", 20, 3.5)
 LOVES_HORROR = [(COMEDY, 15, 2), (HORROR & ~OF_SAGA, 15, 5)]
@@ -81,7 +79,7 @@ OF_THE_PERSON = {
     "lately": ([(COMEDY, 80, 4), (HORROR, 80, 4)], HORROR, COMEDY),
     "devotion": ([(HORROR, 10, 5)], HORROR, COMEDY),
     "era": ([(YEAR.is_between(1990, 1992), 30, 4)], YEAR == 1991, YEAR == 1984),
-    "no horror": ([(COMEDY, 10, 5)], GENRE == "Western", HORROR),
+    "no outsider": ([(COMEDY, 10, 5)], GENRE == "Western", HORROR),
     "director": ([USUAL, (DIRECTED, 8, 3.5)], DIRECTED, COMEDY & ~DIRECTED),
     "writer": ([USUAL, (WRITTEN, 8, 3.5)], WRITTEN, COMEDY & ~WRITTEN),
     "cast": ([USUAL, (ACTED, 5, 3.5)], ACTED, COMEDY & ~ACTED),
@@ -96,7 +94,7 @@ OF_THE_PERSON = {
 
 
 def test_every_signal_has_a_planted_case():
-    planted = {*OF_THE_FILM, *OF_A_COLUMN, *OF_THE_PERSON, "not hidden", "their reach"}
+    planted = {*OF_THE_FILM, *OF_THE_PERSON, "niche", "not hidden", "their reach"}
     assert planted == {signal.name for signal in SIGNALS}
 
 
@@ -117,18 +115,6 @@ def test_a_film_gains_by(world, hybrid, signal):
     assert gain(signal, hybrid, lambda model: diary(model, ratings), better, film) > 0.01
 
 
-@pytest.mark.parametrize("signal", OF_A_COLUMN)
-def test_a_film_gains_by_a_column(world, hybrid, signal):
-    name, step = OF_A_COLUMN[signal]
-    names = tuple(each.replace("Western", "Documentary") for each in hybrid.placement.names)
-    model, film = (
-        replace(hybrid, placed=replace(hybrid.placement, names=names)),
-        some_film(world, hybrid),
-    )
-    better = replace(film, table=film.table + step * (np.array(names) == name))
-    assert gain(signal, model, lambda model: model.taste({}), better, film) > 0.01
-
-
 @pytest.mark.parametrize("signal", OF_THE_PERSON)
 def test_a_person_is_offered_more_by(world, hybrid, signal):
     groups, *sides = OF_THE_PERSON[signal]
@@ -138,6 +124,14 @@ def test_a_person_is_offered_more_by(world, hybrid, signal):
         hybrid.placement.films(films(world, unrated, s)["row"].to_numpy()[:40]) for s in sides
     )
     assert gain(signal, hybrid, lambda model: diary(model, ratings), better, worse) > 0.001
+
+
+def test_a_person_is_offered_more_of_their_niche(world):
+    model, rows = labelled(world), films(world)["row"].to_numpy()
+    slow, fast = (rows[rows % 2 == n] for n in (0, 1))
+    better, worse = (model.placement.films(each[10:50]) for each in (slow, fast))
+    watching = lambda model: model.taste_of(slow[:10], [4] * 10)  # noqa: E731
+    assert gain("niche", model, watching, better, worse) > 0.1
 
 
 def test_a_film_loses_by_being_like_hidden_ones(world, hybrid):
@@ -225,9 +219,12 @@ def test_films_are_less_alike_for_differing_in(world, hybrid, stat):
     assert same > (more + less) / 2 + 0.02
 
 
-@pytest.mark.parametrize("group", ["design", "audience", "crew", "genres"])
-def test_films_are_less_alike_for_another(world, hybrid, group):
-    rows = np.array([films(world, kind)["row"][0] for kind in (HORROR, COMEDY)])
+@pytest.mark.parametrize("group", ["design", "audience", "niches", "genres"])
+def test_films_are_less_alike_for_another(world, group):
+    hybrid, parity = labelled(world), pl.col("row") % 2
+    rows = np.array(
+        [films(world, kind, parity == n)["row"][0] for n, kind in enumerate((HORROR, COMEDY))]
+    )
     both, columns = hybrid.placement.films(rows[[0, 0]]), hybrid.placement.columns[group]
     both.table[1, columns] = hybrid.placement.films(rows).table[1, columns]
     same, other = hybrid.likeness.points(both).scores(hybrid.likeness.points(both))[0]

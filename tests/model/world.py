@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 
 import mftui
+from mftui.data.dataset import LABELS
+from mftui.model.model import place
 from tests.facts_files import THIS_YEAR, Title, write_facts
 
 GENRES = ("Horror", "Comedy", "Western")
@@ -62,6 +64,31 @@ def make_world(tmp_path_factory):
 @cache
 def fitted(world, name):
     return mftui.fit(world, name, **{"effort": "quick"} if name in ("hybrid", "latent") else {})
+
+
+@cache
+def labelled(world, share=0.9):
+    """The hybrid, with labels for a share of the films.
+
+    Even rows are slow cinema, which film lovers watch ten times as much as its votes suggest, and
+    rate half a star higher. Director 2's films are all cult cinema too.
+    """
+    is_slow, is_cult = pl.col("row") % 2 == 0, pl.col("director") == "Director 2"
+    pace = pl.when(is_slow).then(pl.lit("slow cinema")).otherwise(pl.lit("fast cinema"))
+    labels = (
+        films(world)
+        .sample(fraction=share, seed=0)
+        .select(
+            "row",
+            watched=pl.col("votes") / 1000 * (1 + 9 * is_slow),
+            stars=pl.col("imdb_rating") / 2 + 0.5 * is_slow,
+            niches=pl.concat_list(
+                pace, pl.when(is_cult).then(pl.lit("cult cinema"))
+            ).list.drop_nulls(),
+        )
+    )
+    model = fitted(world, "hybrid")
+    return place(model.factorization, replace(model.catalog, labels=labels.cast(LABELS)))
 
 
 def films(world, *conditions):

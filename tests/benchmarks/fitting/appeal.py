@@ -20,12 +20,22 @@ DUD = 1.3  # the cost of a star under the person's mean, where one above it gain
 KEPT, REORDERED = 500, 150
 START, PENALTY, DAMPING = -1.5, 2e-4, 7e-4  # of the weights' logs
 CONDITIONS = (
-    *("always", "finds", "short", "dated", "favourites", "narrow", "size", "no facts"),
+    *(
+        "always",
+        "finds",
+        "short",
+        "dated",
+        "favourites",
+        "narrow",
+        "mainstream",
+        "size",
+        "no facts",
+    ),
     *("size, short", "no facts, short", "no facts, favourites"),
 )
 MOST, MOST_WITHOUT = 150, 16  # coefficients, and more for a model that lacks some evidence
-# No export records hidden films. And the panel all watch some horror, which newcomers may not.
-BY_HAND = {"not hidden": {"always": 0.0}, "no horror": {"always": -1.6, "finds": 1.2}}
+# No export records hidden films. And the panel's people try everything, which newcomers may not.
+BY_HAND = {"not hidden": {"always": 0.0}, "no outsider": {"always": 0.0, "finds": 0.3}}
 
 
 @dataclass(frozen=True)
@@ -54,7 +64,7 @@ def discounts(n):
 def gains_of(stars, case, conditions):
     """A hidden film's stars above the person's mean. Four stars or more are worth something in
     themselves: little on Picks, and more where a person's mean is not known or finds are few."""
-    liked = 1.7 if case.today is None else 0.15 + 0.8 * conditions["favourites"]
+    liked = 1.7 if case.split.startswith("crowd") else 0.15 + 0.8 * conditions["favourites"]
     above = np.where(stars > 0, stars - case.mean, 0)
     return np.minimum(above, DUD * above) + (liked + 0.5 * conditions["finds"]) * (stars >= 4)
 

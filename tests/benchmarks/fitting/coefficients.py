@@ -13,7 +13,7 @@ SHARES = {
     **dict.fromkeys(("anyone", "cinephile", "fan"), 1),
     **dict.fromkeys(("panel_20", "panel_most"), 0.6),
     "few": 0.4,
-    **dict.fromkeys(("crowd_10", "crowd_most"), 2.2),
+    **dict.fromkeys(("crowd_10", "crowd_most", "crowd_named"), 2.2),
 }
 NO_FACTS = 0.3  # for film lovers, many of whose films are then not in the catalog
 

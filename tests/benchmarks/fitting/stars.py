@@ -49,6 +49,7 @@ def free_coefficients(terms):
     stars += [
         (name, each) for name in chosen for each in ("both, facts", "both, facts, favourites")
     ]
+    stars += [("chosen lovers", "both")]
     stars += [(name, each) for name in NAMED for each in ("favourites", "facts, favourites")]
     scales = [(name, "always") for name in SCALED]
     scales += [(name, "facts") for name in SCALED if name not in OF_FACTS]
