@@ -41,7 +41,9 @@ FACT_COLUMNS: dict[str, pl.DataType] = {
 GIVEN_TAGS = pl.Schema({"row": pl.Int32(), "tag": pl.String(), "strength": pl.Float32()})
 ADDED_IDS = 10**10  # Where ids are numbers, an added film's movie_id is this plus its IMDb number.
 # How many thousands of film lovers have seen a film, their mean stars, and its niches.
-LABELS = pl.Schema({"row": pl.Int32, "watched": pl.Float32, "stars": pl.Float32, "niches": NAMES})
+LABELS = pl.Schema(
+    {"row": pl.Int32(), "watched": pl.Float32(), "stars": pl.Float32(), "niches": NAMES}
+)
 _DENSE_IDS = 2_000_000  # Integer ids below this are looked up in a plain array.
 
 

@@ -54,7 +54,7 @@ def read_descriptions(catalog: Catalog, files: Mapping[str, Member], flaws: list
 
 
 def describe(catalog: Catalog) -> Catalog:
-    """Work out the catalog's tags, series and labels afresh, and list each film's tags in `movies`."""
+    """Work out the tags, series and labels afresh, and list each film's tags in `movies`."""
     labels = read_labels(catalog.movies)
     tags = merge_tags(catalog, [catalog.given_tags, _from_wikidata(catalog), label_tags(labels)])
     lists = tags.table().group_by("row").agg(tags="tag")

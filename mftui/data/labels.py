@@ -1,4 +1,4 @@
-"""The model-labelled tables in datasets/labels: a vocabulary, and films' tags and series."""
+"""The model-labelled tables in datasets/labels: films' tags, series, niches and standing."""
 
 import hashlib
 from functools import cache

@@ -86,16 +86,10 @@ def baseline_terms(films: Films) -> dict[str, Floats]:
     return {
         "constant": np.ones(len(films), np.float32),
         "offset": film.offset - 3.5,
-        "residual": film.residual,
         "rating": film.rating,
         "rating × new": film.rating * np.exp(-films.age / 3),
-        "rating × age": film.rating * (2010 - film.year) / 30,
-        "age": np.minimum(2010 - film.year, 50) / 30,
         "lovers' rating": film.lovers_rating,
-        "makers' rating": film.makers_rating,
-        "makers' votes": film.makers_votes,
-        "auteur": film.auteur,
-        "own residual": film.residual * film.counts / (film.counts + CROWD_RATINGS),
+        "residual": film.residual * film.counts / (film.counts + CROWD_RATINGS),
     }
 
 

@@ -16,7 +16,7 @@ _WORDS = {
     "estimate": ("what people give films like it",) * 2,
     "constant": ("the start for any film",) * 2,
     # The level depends on the film's votes and mean, so one person can be given both phrases.
-    "level": ("you go easy on films rated like it", "you are hard on films rated like it"),
+    "level": ("you give such films more than most do", "you give such films less than most do"),
     "factors": ("people with your taste like it more", "people with your taste like it less"),
     "kind": ("you like {}", "you are less keen on {}"),
     "lack": ("it is unlike the {} that you mark down", "it is unlike the {} that you like"),
@@ -29,6 +29,11 @@ _FILMS_WITH = {
     "origin": "films {}",
     "tags": "films tagged “{}”",
     "niches": "{}",
+}
+_FILMS_OF_ITS = {
+    "runtime": "films of its length",
+    "tags": "films on its subjects",
+    "niches": "films of its kind",
 }
 _FILMS_OF_MORE = {
     "IMDb rating": "acclaimed films",
@@ -130,12 +135,10 @@ class Explainer:
             return _FILMS_OF_MORE.get(labels[0]) or wording.format(labels[0])
         if part.kind == "era" and (year := catalog.movies["year"][row]):
             return f"films of the {year // 10 * 10}s"
-        if part.kind == "runtime":
-            return "films of its length"
         if labels and part.kind in _FILMS_WITH:
             words = listed(labels).lower() if part.kind == "genres" else labels[0]
             return _FILMS_WITH[part.kind].format(words)
-        return f"films of its {part.kind}"
+        return _FILMS_OF_ITS.get(part.kind, f"films of its {part.kind}")
 
     def _with_films(self, row: int, reason: Reason) -> Reason:
         among = self.rated.liked if reason.stars > 0 else self.rated.disliked

@@ -166,7 +166,7 @@ class Adviser:
         return sorted(found, key=lambda why: (ROLES.index(why.kind), -why.number))
 
     def _kinds(self, row: int) -> Iterator[Why]:
-        """Yield the film's tags, niches, countries and genres that many of their favourites have."""
+        """Yield the film's tags, niches, countries and genres that many favourites have too."""
         favourites, usual = self._favourite_labels, self._usual_labels
         least = max(FAN_FILMS, FAN_SHARE * len(self._favourites))
         scale = min(POPULAR, len(self.rated.catalog)) / max(len(self._favourites), 1)

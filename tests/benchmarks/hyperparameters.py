@@ -22,7 +22,6 @@ import numpy as np
 import polars as pl
 
 import mftui
-from mftui.engine.hyperparameters import fitted
 from mftui.engine.settings import MODELS
 from mftui.engine.solver import one_blas_thread
 from mftui.evaluation.splits import hold_out_people

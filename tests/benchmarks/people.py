@@ -130,7 +130,7 @@ def crowd_cases(model, histories):
     up to ten favourites.
     """
     has_facts = model.catalog.has_facts
-    for history in histories:
+    for history in (each for each in histories if len(each) >= 20):
         rows = model.catalog.rows(list(history))
         ratings = pl.DataFrame({"row": rows, "stars": list(history.values())}).head(LONGEST)
         today = date(int(model.placement.stats.year[rows].max()), 12, 31) if has_facts else None

@@ -16,7 +16,7 @@ def rows(world, model, *conditions, has_label=True):
 
 def test_a_label_says_how_film_lovers_differ_from_the_voters(world):
     model = labelled(world)
-    slow, fast = (model.placement.stats.take(rows(world, model, ROW % 2 == n)) for n in (0, 1))
+    slow, fast = (model.placement.stats.take(rows(world, model, n == ROW % 2)) for n in (0, 1))
     more = slow.lovers_votes.mean() - fast.lovers_votes.mean()
     assert more == pytest.approx(np.log(10), rel=0.2)
     assert slow.lovers_rating.mean() - fast.lovers_rating.mean() == pytest.approx(0.5, rel=0.2)

@@ -150,16 +150,11 @@ def test_a_remote_film_gains_for_one_who_watches_remote_films(world, hybrid):
     assert gain("their reach", model, watching, remote, near) > 0.01
 
 
-@pytest.mark.parametrize("stat", ["rating", "lovers_rating", "makers_rating", "auteur", "residual"])
+@pytest.mark.parametrize("stat", ["rating", "lovers_rating", "residual"])
 def test_the_stars_rise_with(world, hybrid, stat):
     film, stars = some_film(world, hybrid), hybrid.taste({}).person.stars
-    film = replace(film, stats=replace(film.stats, counts=0 * film.stats.counts))
+    film = replace(film, stats=replace(film.stats, counts=film.stats.counts + 100))
     assert stars.mean(changed(film, **{stat: 1})) > stars.mean(film) + 0.01
-
-
-def test_a_famous_makers_film_of_the_same_rating_gets_fewer_stars(world, hybrid):
-    film, stars = some_film(world, hybrid), hybrid.taste({}).person.stars
-    assert stars.mean(changed(film, makers_votes=1)) < stars.mean(film) - 0.01
 
 
 def test_a_person_who_has_grown_harsh_is_taken_as_they_are_now(world, hybrid):

@@ -27,7 +27,6 @@ START = {
     "log noise": {"constant": {"facts": np.log(0.5)}, "crowd's noise": {"facts": -1}},
     "log range": {"width": {}},
 }
-BY_SIZE = ("residual", "own residual")
 OF_FACTS = ("origin", "runtime", "author", "cast", "tags", "series")
 NAMED = ("favourite", "favourite's surprise")
 RANGE = (
@@ -45,7 +44,7 @@ DIARIES = 1.7  # times their share: they are whole histories, where a panel's ar
 def free_coefficients(terms):
     chosen = [name for name in terms if "chosen" in name]
     stars = [(name, "facts") for name in terms if name not in (*chosen, *NAMED, "offset")]
-    stars += [(name, "facts, size") for name in (*BY_SIZE, "crowd's shift")]
+    stars += [(name, "facts, size") for name in ("residual", "crowd's shift")]
     stars += [
         (name, each) for name in chosen for each in ("both, facts", "both, facts, favourites")
     ]
