@@ -9,10 +9,11 @@ So one table serves a small crowd and a large one, ten favourites and a ten-year
     short        the history: 1 with no ratings, and half that with ten
     dated        the history is a diary
     favourites   the share of the history that was named for being loved
+    mainstream   how much less than usual film lovers watch the history's films
     finds        the list is of little-known films
     no crowd, no content   the model may not use that kind of evidence
 
-"finds, short" is the product of two. `python -m tests.benchmarks.fitting` writes weights.json.
+"finds, short" is the product of two. `python -m tests.benchmarks.hyperparameters` writes weights.json.
 """
 
 import json

@@ -14,7 +14,7 @@ from mftui.progress import Progress
 
 TRUST = 0.8  # the weight of a film's own label, against the prediction of it
 # Up to this year, the labels hold most of the films that have this many thousand viewers.
-LABELLED_UNTIL, LABELLED_FROM = 2024, 12
+LABELLED_UNTIL, LABELLED_FROM = 2025, 12
 OVERLOOKED = 1.0  # the most that a film's log viewers fall for its having no label
 # The labels are used only if they cover this share of the catalog's most voted films. In a data set
 # of books, say, the few matches would be namesakes.

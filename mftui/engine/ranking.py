@@ -19,7 +19,7 @@ Page = Literal["picks", "finds", "new"]
 PAGES: tuple[Page, ...] = ("picks", "finds", "new")
 LITTLE_KNOWN = np.log(100_000) - 12  # Finds holds films with fewer log votes than this.
 AS_FINDS = {"finds": 1, "new": 0.5, "picks": 0, None: 0}  # how far each page has Finds' weights
-SHORTLIST = 1000  # the films that are scored in full
+SHORTLIST = 700  # the films that are scored in full
 # Match is relative to this many of the page's likeliest films, whatever the query.
 REFERENCES = 100
 # The places on a screen, and the most of them for one maker and for new films.
@@ -29,9 +29,9 @@ ARRANGED, ARRANGED_FROM = 200, 600
 LONGEST_STORY = 12  # The films of a longer series than this can be watched in any order.
 DISLIKED = 2.75  # a prediction below this rounds to two and a half stars or fewer
 VETO = 3.0  # on a movie night, the weight of anyone's dislike
-# Stars under their mean that a film may be: on a movie night, and among little-known films, whose
-# predictions are less sure and nearer the middle.
-COMPANY_SLACK, FINDS_SLACK = 0.5, 0.25
+# A film may be this many stars under the person's usual on a movie night, and on Finds and New,
+# whose predictions are less sure. Someone who has only named favourites gets NAMED_SLACK more.
+COMPANY_SLACK, FINDS_SLACK, NAMED_SLACK = 0.5, 0.25, 0.25
 UNBEGUN = 1.0  # on Finds, the penalty for a sequel in a series that the person has not begun
 HATED = 2.0  # A person has given up on a series whose films they rate this low on average.
 # Hidden gems have this many log votes fewer than the usual list, and each one more costs this much.
@@ -82,7 +82,7 @@ def rank(
     matches, rows = [Pairing(person, films) for person in party], films.rows
     scores = _joint_appeal(matches, dials) - penalties[rows]
     slack = max(
-        COMPANY_SLACK * (len(party) > 1), FINDS_SLACK * max(dials.page == "finds", dials.gems)
+        COMPANY_SLACK * (len(party) > 1), FINDS_SLACK * max(AS_FINDS[dials.page] > 0, dials.gems)
     )
     shunned = np.any([is_shunned(match, slack) for match in matches], axis=0)
     counted = allowed[rows] | usual[rows]
@@ -149,6 +149,7 @@ def is_shunned(match: Pairing, slack: float) -> Mask:
     hates. The factors alone cannot tell a hated series from its genre.
     """
     stars, history = match.person.stars, match.person.history
+    slack += NAMED_SLACK * history.conditions["favourites"]
     floor = stars.usual - slack if len(history) else -np.inf
     above_hate = stars.credits.weighted(series=1).counts(history.stars - HATED - 0.01)
     return np.asarray((match.stars < floor) | (above_hate[match.films.credits.makers[SERIES]] < 0))

@@ -49,13 +49,7 @@ class Viewer:
         }
         leanings = self.watching.sample.stats.lovers_votes
         mainstream = float(np.clip((0.5 - leanings.sum()) / (len(leanings) + 2), 0, 1))
-        narrow = float(self.watching.niche_shares.max(initial=0))
-        own = {
-            **self.history.conditions,
-            "mainstream": mainstream,
-            "narrow": narrow,
-            "finds": finds,
-        }
+        own = {**self.history.conditions, "mainstream": mainstream, "finds": finds}
         return {**placement.conditions, **own, **lacking}
 
     @cached_property

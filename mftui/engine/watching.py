@@ -22,17 +22,18 @@ SCALES = {
     "audience": 1.0,
     **dict.fromkeys(("tags", "niches"), 0.5),
 }
-SAMPLED = 4500  # This many unrated films are sampled.
+SAMPLED = 3200  # This many unrated films are sampled.
 MOST_WATCHED = 1200  # A longer history is sampled down to this many films.
 # A maker's expected count is summed over this many popular films; the rest add almost nothing.
 CORE = 3000
-BROAD = 16_000  # A shortlist looks for the person's kind of film among this many popular ones.
+BROAD = 12_000  # A shortlist looks for the person's kind of film among this many popular ones.
 MAKER_FILMS = 2  # This many films are added to both counts in a maker's lift, to damp it.
 ERAS, ERA_KERNEL, ERA_FILMS = 36, (0.15, 0.6, 1, 0.6, 0.15), 3
 NEWTON_STEPS, HESSIAN_STEPS = 4, (0, 2)
-HESSIAN_FILMS = 800  # The Hessian is estimated on about this many films, since it is the slow part.
+HESSIAN_FILMS = 700  # The Hessian is estimated on about this many films, since it is the slow part.
 LATELY = 60  # A rating's recency falls by 1/e with this many later ratings.
-NICHE_FILMS, RARE_NICHE = 2, 0.005  # the films and the share that damp a niche's lift
+# A niche's lift is damped by adding this many ordinary films, and then this much to both shares.
+NICHE_FILMS, RARE_NICHE = 2, 0.005
 DEVOTED = 0.3  # the share of a history that makes a fan of a genre or an origin
 
 
@@ -57,7 +58,10 @@ class WatchModel:
 
     @cached_property
     def scales(self) -> Floats:
-        return self.placement.by_group(**{g: SCALES[g] for g in self.groups & set(SCALES)})
+        groups = self.groups & set(SCALES)
+        if "niches" in self.placement.columns:  # Beside niches, tags only make every key slower.
+            groups -= {"tags"}
+        return self.placement.by_group(**{group: SCALES[group] for group in groups})
 
     @cached_property
     def broad(self) -> tuple[Indices, Floats]:
@@ -168,20 +172,14 @@ class Watching:
         )
         return np.asarray(np.log(watched / usual)[_eras(films)], np.float32)
 
-    @cached_property
-    def niche_shares(self) -> Floats:
-        """How much of the history is in each niche, damped toward that of popular films."""
-        columns = self.model.placement.columns.get("niches", slice(0))
-        usual, own = self.model.placement.usual[columns], self.sample.table[:, columns]
-        return np.asarray(
-            (self.interest @ own + NICHE_FILMS * usual) / (self.interest.sum() + NICHE_FILMS)
-        )
-
     def niche_lifts(self, films: Films) -> Floats:
-        """Return the mean log ratio of their share of each film's niches to the usual share."""
-        columns = self.model.placement.columns.get("niches", slice(0))
-        usual, niches = self.model.placement.usual[columns], films.table[:, columns]
-        lifts = np.log((self.niche_shares + RARE_NICHE) / (usual + RARE_NICHE))
+        """Average, over each film's niches, the log ratio of the person's share to the usual."""
+        placement, interest = self.model.placement, self.interest
+        columns = placement.columns.get("niches", slice(0))
+        usual, niches = placement.usual[columns], films.table[:, columns]
+        watched = interest @ self.sample.table[:, columns] + NICHE_FILMS * usual
+        shares = watched / (interest.sum() + NICHE_FILMS)
+        lifts = np.log((shares + RARE_NICHE) / (usual + RARE_NICHE))
         return np.asarray(niches @ lifts / (niches.sum(axis=1) + 0.1), np.float32)
 
     @cached_property
@@ -225,8 +223,8 @@ def _logistic(design: Floats, base: Floats, weights: Floats, n: int) -> tuple[Fl
             bends = weights * chances * (1 - chances)
             kept, stand_for = _sample(bends, HESSIAN_FILMS)
             scaled = design[kept] * np.sqrt(bends[kept] * stand_for)[:, None]
-            hessian = (scaled.T @ scaled).astype(np.float64)
-            curvature = hessian + np.eye(len(found))
+            hessian = scaled.T @ scaled
+            curvature = hessian + np.eye(len(found), dtype=np.float32)
         gradient = (weights * (ones - chances)) @ design - found
         step = np.linalg.solve(curvature, gradient).astype(np.float32)
         change = design @ step

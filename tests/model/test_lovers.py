@@ -34,7 +34,7 @@ def test_an_unlabelled_film_gets_its_directors_niche(world):
 
 
 def test_an_old_film_loses_by_having_no_label_and_a_new_one_does_not(world):
-    model, is_new = labelled(world, 0.7), pl.col("year") > 2024
+    model, is_new = labelled(world, 0.7), pl.col("year") > 2025
     famous, leaning = pl.col("votes") > 30_000, model.placement.stats.lovers_votes
     usual = leaning[rows(world, model, famous)].mean()
     old, new = (leaning[rows(world, model, famous, k, has_label=False)] for k in (~is_new, is_new))

@@ -16,21 +16,16 @@ from tests.benchmarks.people import TOP
 # it learn to pass over new films.
 UNRELEASED = "unreleased"
 NAMES = (*(signal.name for signal in SIGNALS), UNRELEASED)
-DUD = 1.3  # the cost of a star under the person's mean, where one above it gains 1
+# The cost of a star under the person's mean, where one above it gains 1: anywhere, and on Picks
+# with the facts.
+DUD, PICKED_DUD = 1.3, 1.8
+# After a few favourites, a film's gain falls with this power of its votes. Otherwise the fit gives
+# everyone the same famous films, which they do love, but would have found without help.
+OBVIOUS = 0.5
 KEPT, REORDERED = 500, 150
-START, PENALTY, DAMPING = -1.5, 2e-4, 7e-4  # of the weights' logs
+START, PENALTY, DAMPING = -1.5, 6e-4, 7e-4  # of the weights' logs
 CONDITIONS = (
-    *(
-        "always",
-        "finds",
-        "short",
-        "dated",
-        "favourites",
-        "narrow",
-        "mainstream",
-        "size",
-        "no facts",
-    ),
+    *("always", "finds", "short", "dated", "favourites", "mainstream", "size", "no facts"),
     *("size, short", "no facts, short", "no facts, favourites"),
 )
 MOST, MOST_WITHOUT = 150, 16  # coefficients, and more for a model that lacks some evidence
@@ -66,7 +61,8 @@ def gains_of(stars, case, conditions):
     themselves: little on Picks, and more where a person's mean is not known or finds are few."""
     liked = 1.7 if case.split.startswith("crowd") else 0.15 + 0.8 * conditions["favourites"]
     above = np.where(stars > 0, stars - case.mean, 0)
-    return np.minimum(above, DUD * above) + (liked + 0.5 * conditions["finds"]) * (stars >= 4)
+    dud = PICKED_DUD if conditions["facts"] and not conditions["finds"] else DUD
+    return np.minimum(above, dud * above) + (liked + 0.5 * conditions["finds"]) * (stars >= 4)
 
 
 def choices(cases, tables):
@@ -88,13 +84,16 @@ def choices(cases, tables):
             conditions = person.conditions(page == "finds")
             gains = gains_of(stars, case, conditions)
             best = -np.sort(-gains[allowed][gains[allowed] > 0])[:TOP]
+            fame = np.maximum(films.stats.log_votes - films.stats.log_votes.mean(), 0)
+            is_discounted = page == "picks" and case.today is not None
+            worth = np.exp(-OBVIOUS * is_discounted * conditions["favourites"] * (fame - 0.7))
             yield Choice(
                 case,
                 share,
                 conditions,
                 (table - table.mean(axis=0)).astype(np.float16),
                 stars[rows].astype(np.float32),
-                gains[rows].astype(np.float32),
+                (gains[rows] * worth).astype(np.float32),
                 max(best @ discounts(len(best)), 2),
                 ranking.is_shunned(match, ranking.FINDS_SLACK * (page == "finds")),
                 ranking.is_new(placement, films.stats.year, now),
