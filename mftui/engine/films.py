@@ -33,8 +33,6 @@ class FilmStats:
     rating: Floats  # IMDb's mean rating, less 7
     log_votes: Floats  # the log of its votes, less 12
     makers_rating: Floats  # the rating of its directors' and writers' other films
-    makers_votes: Floats  # the log votes of those other films
-    auteur: Floats  # 1 if its director also wrote it
     reach: Floats  # the log of how many more of the crowd rated it than its votes suggest
     residual: Floats  # how far the offset is above what the rating suggests
     lovers_votes: Floats  # the log of how much more film lovers watch it than IMDb's voters do

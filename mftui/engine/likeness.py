@@ -19,8 +19,8 @@ from mftui.engine.hyperparameters import Hyperparameters, fitted, weights_under
 from mftui.engine.solver import Floats, Indices
 
 NEIGHBOURS = 100
-# Above this likeness, about three pairs in four are neighbours in a large crowd too.
-NEIGHBOUR = 0.45
+# Above this likeness, about four pairs in five are neighbours in a large crowd too.
+NEIGHBOUR = 0.5
 # Similar films come from this many popular ones, and any with the same director, lead or series.
 SHORTLIST = 8000
 FEWEST_CANDIDATES = 2000

@@ -128,8 +128,6 @@ def place(
         rating,
         log_votes,
         makers_rating,
-        makers_votes,
-        auteur.astype(np.float32),
         reach=apart(reach, lovers.votes, counts),
         residual=apart(offset - line @ slopes, lovers.rating, counts),
         lovers_votes=lovers.votes,

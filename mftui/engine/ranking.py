@@ -30,7 +30,7 @@ LONGEST_STORY = 12  # The films of a longer series than this can be watched in a
 DISLIKED = 2.75  # a prediction below this rounds to two and a half stars or fewer
 VETO = 3.0  # on a movie night, the weight of anyone's dislike
 # A film may be this many stars under the person's usual on a movie night, and on Finds and New,
-# whose predictions are less sure. Someone who has only named favourites gets NAMED_SLACK more.
+# whose predictions are less sure. Someone who has mostly named favourites gets NAMED_SLACK more.
 COMPANY_SLACK, FINDS_SLACK, NAMED_SLACK = 0.5, 0.25, 0.25
 UNBEGUN = 1.0  # on Finds, the penalty for a sequel in a series that the person has not begun
 HATED = 2.0  # A person has given up on a series whose films they rate this low on average.
@@ -149,7 +149,7 @@ def is_shunned(match: Pairing, slack: float) -> Mask:
     hates. The factors alone cannot tell a hated series from its genre.
     """
     stars, history = match.person.stars, match.person.history
-    slack += NAMED_SLACK * history.conditions["favourites"]
+    slack += NAMED_SLACK * (history.conditions["favourites"] > 0.5)
     floor = stars.usual - slack if len(history) else -np.inf
     above_hate = stars.credits.weighted(series=1).counts(history.stars - HATED - 0.01)
     return np.asarray((match.stars < floor) | (above_hate[match.films.credits.makers[SERIES]] < 0))

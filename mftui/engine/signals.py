@@ -73,9 +73,6 @@ SIGNALS = (
     ),
     Signal("new", "It is just out", lambda m: np.exp(-np.maximum(m.films.age - 1, 0))),
     Signal("recent", "It is of the last few years", lambda m: np.exp(-m.films.age / 6)),
-    Signal("admired makers", "Its makers do good work", lambda m: m.film.makers_rating, CONTENT),
-    Signal("breakthrough", "Its makers are little known", lambda m: -m.film.makers_votes, CONTENT),
-    Signal("auteur", "Its director wrote it", lambda m: m.film.auteur, CONTENT),
     # The films that the person chooses.
     Signal("habit", "It is of their kind", lambda m: m.films.table @ m.watching.weights),
     Signal(

@@ -22,7 +22,9 @@ FAVOURITE = 4  # stars
 FAN_FILMS, FAN_SHARE = 3, 0.02  # A label needs this many favourites, and this share of them.
 # A label must also be FAN_LIFT times as common in the favourites as in the POPULAR top films.
 FAN_LIFT, POPULAR = 2.5, 1000
-IN_NICHE = 0.5  # A film is said to be in a niche if it belongs to it by more than this.
+# A niche is named if the film belongs to it by more than IN_NICHE. One that holds over BROAD of
+# the popular films says too little to be named.
+IN_NICHE, BROAD = 0.5, 0.13
 ROLES = ("series", "director", "writer", "cast")  # the strongest cause first
 # An actor or writer needs two rated films, plus one for every RATINGS_A_FILM ratings in all.
 RATINGS_A_FILM = 200
@@ -35,10 +37,10 @@ _WORDS = {
     ),
     "director": (
         "{subject} directed it, and you {felt} {films}",
-        "{subject} directed it, and {record}",
+        "{subject} also directed {record}",
     ),
-    "writer": ("{subject} wrote it, and you {felt} {films}", "{subject} wrote it, and {record}"),
-    "cast": ("{subject} is in it, and you {felt} {films}", "{subject} is in it, and in {record}"),
+    "writer": ("{subject} wrote it, and you {felt} {films}", "{subject} also wrote {record}"),
+    "cast": ("{subject} is in it, and you {felt} {films}", "{subject} is also in {record}"),
     "loved": ("Because you {felt} {films}", "It is like a film that you {felt}"),
     "tags": ("Like {films}, which you {felt}: {subject}", "Like a film you {felt}: {subject}"),
     "niche": ("{subject}, like {films}, which you {felt}", "{subject}, like a film you {felt}"),
@@ -146,6 +148,7 @@ class Adviser:
         placement = self.rated.placement
         columns = placement.columns.get("niches", slice(0))
         names, table = placement.names[columns], placement.films(rows).table[:, columns]
+        table = table * (placement.usual[columns] < BROAD)
         counts, orders = (table > IN_NICHE).sum(axis=1), np.argsort(-table)
         return [[names[at] for at in order[:n]] for order, n in zip(orders, counts, strict=True)]
 
@@ -192,15 +195,15 @@ class Adviser:
         yield Why("stars", title or "it", mean=stars)
 
     def _labels(self, rows: Indices) -> Counter[str]:
-        """Count some films' tags, niches, countries and genres, as a sentence spells them."""
+        """Count some films' tags, countries and niches (or else genres), as sentences say them."""
         catalog = self.rated.catalog
         tagged = np.count_nonzero(catalog.tags.matrix(rows.astype(np.intp)), axis=0)
         counts = Counter(
             {f"“{catalog.tags.names[at]}”": int(tagged[at]) for at in np.flatnonzero(tagged)}
         )
-        counts.update(chain(*self._niches(rows)))
-        for countries, genres in catalog.movies["country", "genres"][rows].iter_rows():
-            counts.update([*(f"from {country}" for country in countries), *genres])
+        films = catalog.movies["country", "genres"][rows].iter_rows()
+        for (countries, genres), niches in zip(films, self._niches(rows), strict=True):
+            counts.update([*(f"from {country}" for country in countries), *(niches or genres)])
         return counts
 
     @cached_property

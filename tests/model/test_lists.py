@@ -85,18 +85,16 @@ def test_questions_follow_the_answers_and_never_repeat(hybrid):
     skipped = []
     for _ in range(20):
         skipped.append(hybrid.taste(FAMILY).next_question(skipped))
-    assert (
-        len(ids(hybrid, skipped) - set(FAMILY)) == 20
-        and hybrid.factorization.counts[skipped].min() > 10
-    )
+    watched = hybrid.catalog.labels.filter(pl.col("row").is_in(skipped))["watched"]
+    assert len(ids(hybrid, skipped) - set(FAMILY)) == len(watched) == 20 and watched.min() >= 100
 
 
 def test_a_film_that_was_not_seen_is_not_followed_by_its_sequel(hybrid):
-    wars, fan = hybrid.catalog.rows(list(STAR_WARS)).tolist(), hybrid.taste(ADVENTURE)
-    skipped = []
-    for _ in range(20):
+    fan, skipped = hybrid.taste(ADVENTURE), []
+    for _ in range(30):
         skipped.append(fan.next_question(skipped))
-    assert len(set(skipped) & set(wars)) == 1
+    series = [each for each in hybrid.catalog.series.ids[skipped] if each >= 0]
+    assert len(series) == len(set(series)) >= 3
 
 
 def test_a_sequel_is_among_the_most_similar(model):

@@ -67,9 +67,6 @@ OF_THE_FILM = {
     "esteem": {"lovers_rating": 0.5},
     "new": {"age": -20},
     "recent": {"age": -20},
-    "admired makers": {"makers_rating": 1},
-    "breakthrough": {"makers_votes": -1},
-    "auteur": {"auteur": 1},
 }
 # What a person has rated; the films that should gain by it; and those that should not.
 USUAL = (GENRE == "Western", 20, 3.5)
@@ -127,7 +124,7 @@ def test_a_person_is_offered_more_by(world, hybrid, signal):
 
 
 def test_a_person_is_offered_more_of_their_niche(world):
-    model, rows = labelled(world), films(world)["row"].to_numpy()
+    model, rows = labelled(world, name="features"), films(world)["row"].to_numpy()
     slow, fast = (rows[rows % 2 == n] for n in (0, 1))
     better, worse = (model.placement.films(each[10:50]) for each in (slow, fast))
     watching = lambda model: model.taste_of(slow[:10], [4] * 10)  # noqa: E731

@@ -67,8 +67,8 @@ def fitted(world, name):
 
 
 @cache
-def labelled(world, share=0.9):
-    """The hybrid, with labels for a share of the films.
+def labelled(world, share=0.9, name="hybrid"):
+    """A model, with labels for a share of the films.
 
     Even rows are slow cinema, which film lovers watch ten times as much as its votes suggest, and
     rate half a star higher. Director 2's films are all cult cinema too.
@@ -87,7 +87,7 @@ def labelled(world, share=0.9):
             ).list.drop_nulls(),
         )
     )
-    model = fitted(world, "hybrid")
+    model = fitted(world, name)
     return place(model.factorization, replace(model.catalog, labels=labels.cast(LABELS)))
 
 

@@ -206,7 +206,8 @@ def fit_appeal(found):
 
 def fit_without(found, table, lacking):
     """The same table, with coefficients for a model that lacks one kind of evidence."""
-    free = [(s.name, each) for s in SIGNALS for each in (lacking, f"{lacking}, no facts")]
+    names = [signal.name for signal in SIGNALS if signal.name not in BY_HAND]
+    free = [(name, each) for name in names for each in (lacking, f"{lacking}, no facts")]
     return refined([likeliest(choice, table) for choice in found], table, free, MOST_WITHOUT)
 
 
