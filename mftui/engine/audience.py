@@ -57,9 +57,7 @@ class Audience:
         return np.asarray(queries / np.maximum(queries @ self._totals, 1e-6)[:, None], np.float32)
 
     def lifts(self, rows: Indices, queries: Floats) -> Floats:
-        """Return queries × rows: a film's share of the person's scores over its share of all
-        ratings.
-        """
+        """Return queries × rows: each film's share of the scores, over its share of ratings."""
         shares = (self.counts[rows] + 1) / self.counts.sum()
         return np.asarray(queries @ self.vectors[rows].T / (self.scale[rows] * shares), np.float32)
 

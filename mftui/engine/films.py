@@ -125,8 +125,7 @@ class Placement:
         return credits_of(self.makers.take(rows, axis=1), len(self.credited))
 
     def films(self, rows: Indices, now: float | Floats = np.inf) -> Films:
-        """Unpack some rows. `now` is a year and its fraction, or an array with one for each
-        film."""
+        """Unpack some rows. `now` is a fractional year, or an array of one for each film."""
         table = np.multiply(self.codes.take(rows, axis=0), self.steps, dtype=np.float32)
         stats = self.stats.take(rows)
         # Only the year is known, so a film is taken to have come out in the middle of it.
@@ -188,14 +187,13 @@ class History:
 
     @cached_property
     def day_groups(self) -> tuple[Indices, Indices]:
-        """Each rating's day, numbered from the latest, and how many ratings each day has."""
+        """Group the ratings by day. Return each one's group (0 is the latest) and group sizes."""
         _, numbers, sizes = np.unique(self.days, return_inverse=True, return_counts=True)
         return numbers, sizes
 
     @property
     def dated(self) -> float:
-        """How much the history is a diary: 0 if all was rated on one day, and near 1 for many
-        days."""
+        """How much the history is a diary: 0 if rated on one day, and near 1 if on many days."""
         later_days = max(len(self.day_groups[1]) - 1, 0)
         return later_days / (later_days + 3)
 

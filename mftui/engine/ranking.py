@@ -17,12 +17,12 @@ from mftui.engine.viewer import Pairing, Viewer
 Page = Literal["picks", "finds", "new"]
 
 PAGES: tuple[Page, ...] = ("picks", "finds", "new")
-LITTLE_KNOWN = np.log(100_000) - 12  # Finds holds films with fewer log votes than this.
-AS_FINDS = {"finds": 1, "new": 0.5, "picks": 0, None: 0}  # how far each page has Finds' weights
-SHORTLIST = 700  # the films that are scored in full
+LITTLE_KNOWN = np.log(100_000) - 12  # the Finds page's limit, in the units of FilmStats.log_votes
+AS_FINDS = {"finds": 1, "new": 0.5, "picks": 0, None: 0}  # each page's share of Finds' weights
+SHORTLIST = 700  # This many candidates are scored with every signal.
 # Match is relative to this many of the page's likeliest films, whatever the query.
 REFERENCES = 100
-# The places on a screen, and the most of them for one maker and for new films.
+# Of each SCREEN places, one maker may have MOST_BY_MAKER, and new films MOST_NEW.
 SCREEN, MOST_BY_MAKER, MOST_NEW = 20, 3, 5
 # Variety fills ARRANGED places one by one, from the best ARRANGED_FROM films.
 ARRANGED, ARRANGED_FROM = 200, 600
@@ -34,7 +34,8 @@ VETO = 3.0  # on a movie night, the weight of anyone's dislike
 COMPANY_SLACK, FINDS_SLACK, NAMED_SLACK = 0.5, 0.25, 0.25
 UNBEGUN = 1.0  # on Finds, the penalty for a sequel in a series that the person has not begun
 HATED = 2.0  # A person has given up on a series whose films they rate this low on average.
-# Hidden gems have this many log votes fewer than the usual list, and each one more costs this much.
+# The hidden gems dial sets a ceiling GEMS_CEILING log votes under the usual list's median. A film
+# loses GEMS_SLOPE for each log vote above that ceiling.
 GEMS_CEILING, GEMS_SLOPE = np.log(10), 5.0
 YOUNG = 3.0  # the log votes that a new film may have yet to gather
 VARIETY_WEIGHT = 3.0
@@ -49,8 +50,7 @@ class Dials:
 
 
 def is_new(placement: Placement, year: Floats, now: float) -> Mask:
-    """Whether each year is this one or the last or, if the catalog ends earlier, in its last
-    two."""
+    """Mark the films of this year and last, or of the catalog's last two years if it is older."""
     return np.asarray(year >= min(int(now), placement.last_year) - 1)
 
 
@@ -97,7 +97,7 @@ def rank(
     order = np.lexsort((-scores, shunned))
     order = order[allowed[rows[order]]]
     order = order[np.sort(np.unique(twins[rows[order]], return_index=True)[1])]
-    # a view, so reordering it reorders `order`
+    # `head` is a view, so reordering it reorders `order`.
     head = order[: min(ARRANGED_FROM, np.count_nonzero(~shunned[order]))]
     if dials.variety:
         turn, scores[head] = varied(scores[head], party[0].likeness, rows[head], dials.variety)
@@ -182,8 +182,7 @@ def _in_series_order(series: Indices, ages: Floats) -> Indices:
 
 
 def _capped(makers: Indices, is_new: Mask) -> Indices:
-    """Return an order that limits each maker's places on the first screen, and new films' on
-    all."""
+    """Return an order that caps each maker on the first screen, and new films on every screen."""
     keys = makers[[*range(SLOTS["writer"].stop), SERIES]].T
     screen, placed = list[int](), list[int]()
     for film in range(len(is_new)):

@@ -67,7 +67,7 @@ SIGNALS = (
         lambda m: np.clip(m.film.log_votes + 4, 0, 7) ** 2 / 12,
     ),
     Signal("reach", "The crowd knows it better than its votes suggest", lambda m: m.film.reach),
-    Signal("film lovers", "Film lovers seek out its like", lambda m: m.film.lovers_votes),
+    Signal("film lovers", "Film lovers seek it out", lambda m: m.film.lovers_votes),
     Signal(
         "esteem", "Film lovers rate it high", lambda m: m.film.rating + 2 * m.film.lovers_rating
     ),
@@ -80,7 +80,7 @@ SIGNALS = (
     ),
     Signal(
         "devotion",
-        "They are a fan of its genre or origin",
+        "They are a fan of its genre, niche or origin",
         lambda m: m.films.table @ m.watching.devotion,
         CONTENT,
     ),

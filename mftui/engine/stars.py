@@ -81,7 +81,7 @@ def weighted(weights: Mapping[str, float], terms: Mapping[str, Floats]) -> Float
 
 
 def baseline_terms(films: Films) -> dict[str, Floats]:
-    """Return the terms that correct the crowd's offset, of which IMDb's rating weighs most."""
+    """Return the terms that correct the crowd's offset. The two mean ratings weigh most."""
     film = films.stats
     return {
         "constant": np.ones(len(films), np.float32),
@@ -151,8 +151,7 @@ class StarRegression:
         return terms | {"crowd's shift": self._shift}
 
     def rating_terms(self) -> dict[str, Floats]:
-        """Return the terms that lifted the rated films' stars, and will not lift the next
-        film's."""
+        """Return the terms that raised the rated films' stars, and will not raise a new one's."""
         history, (days, sizes) = self.history, self.history.day_groups
         return {
             "from memory": history.dated * (sizes[days] > FROM_MEMORY),
@@ -219,11 +218,9 @@ class StarRegression:
         return float(total / (as_it_came.sum() + imagined))
 
     def familiarity(self, films: Films, own: int = 0) -> Floats:
-        """Return the log count of the other films that the person has rated by each film's
-        director.
+        """Return the log count of the person's other rated films by each film's director.
 
-        People come back to directors whom they like. `own` is 1 for films that the person has
-        rated.
+        People come back to directors whom they like. Pass `own=1` for films that are rated.
         """
         others = np.maximum(self._directed - own, 0) if own else self._directed
         count = films.credits.weighted(director=1).squared().times(others)

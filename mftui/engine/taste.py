@@ -47,8 +47,7 @@ class Prior:
 
 
 def history(count: int | Indices) -> tuple[Floats, Floats]:
-    """Return the weight of each rating's implicit factors, and the log count, for `count`
-    ratings."""
+    """For a history of `count` ratings, return each one's implicit weight, and the log count."""
     floored = np.maximum(count, HISTORY_FLOOR)
     return np.asarray(floored**-0.5), np.asarray(np.log(floored / HISTORY_FLOOR))
 

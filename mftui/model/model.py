@@ -122,9 +122,7 @@ class Model:
             return self.likeness.nearest(row, n, allowed, self.catalog.twins)
 
     def update(self, ratings: pl.DataFrame) -> "Model":
-        """Return this model with more ratings, by old users or new. A second rating replaces the
-        first.
-        """
+        """Return this model with more ratings, by any users. A repeated rating replaces the old."""
         rated = check_ratings(ratings, self.catalog)["movie_id"].unique()
         catalog = self.catalog.owning(self.catalog.rows(rated))
         crowd = self.factorization
@@ -170,8 +168,7 @@ class Model:
         listed: ArrayLike = (),
         seen: ArrayLike = (),
     ) -> Taste:
-        """Make a taste from rows. `days` are ordinals, or NaN. Of a row's ratings, the last
-        counts."""
+        """Make a taste from rows. `days` are ordinals or NaN. If a row repeats, the last counts."""
         today, given = today or date.today(), np.asarray(rows, np.intp)
         distinct, from_the_end = np.unique(given[::-1], return_index=True)
         last = len(given) - 1 - from_the_end
@@ -218,8 +215,7 @@ class Model:
         )
 
     def design_and_offset(self, rows: Indices) -> tuple[Floats, Floats]:
-        """Return the placed design and offset. A rated film gets the crowd's own, unrounded
-        design."""
+        """Return the placed design and offset. A rated film gets the crowd's unrounded design."""
         placement, crowd = self.placement, self.factorization
         columns = placement.columns["design"]
         design = placement.codes[rows, columns] * placement.steps[columns]

@@ -30,7 +30,7 @@ from tests.benchmarks import people
 from tests.benchmarks.fitting import appeal, likeness, stars
 from tests.benchmarks.fitting.coefficients import tastes
 
-PANEL_PEOPLE, PLAIN_PEOPLE = 150, 150  # for each split, and from each plain data set
+PANEL_PEOPLE, PLAIN_PEOPLE = 150, 300  # for each split, and from each plain data set
 DECIMALS = 3
 
 

@@ -16,19 +16,20 @@ from tests.benchmarks.people import TOP
 # it learn to pass over new films.
 UNRELEASED = "unreleased"
 NAMES = (*(signal.name for signal in SIGNALS), UNRELEASED)
-# The cost of a star under the person's mean, where one above it gains 1: anywhere, and on Picks
-# with the facts.
-DUD, PICKED_DUD = 1.3, 1.8
-# After a few favourites, a film's gain falls with this power of its votes. Otherwise the fit gives
-# everyone the same famous films, which they do love, but would have found without help.
+# The cost of a star under the person's mean, where one above it gains 1: on Picks, on Picks with
+# the facts, and on Finds.
+DUD, DUD_WITH_FACTS, DUD_ON_FINDS = 1.3, 1.8, 0.7
+# For someone who has only named favourites, a film's gain falls with this power of its votes.
+# Otherwise the fit gives everyone the same famous films, which they would have found without help.
 OBVIOUS = 0.5
 KEPT, REORDERED = 500, 150
-START, PENALTY, DAMPING = -1.5, 6e-4, 7e-4  # of the weights' logs
+START, PENALTY, DAMPING = -1.5, 3e-4, 7e-4  # of the weights' logs
 CONDITIONS = (
     *("always", "finds", "short", "dated", "favourites", "mainstream", "size", "no facts"),
     *("size, short", "no facts, short", "no facts, favourites"),
+    *("finds, short", "size, dated", "no facts, size", "no facts, mainstream"),
 )
-MOST, MOST_WITHOUT = 150, 16  # coefficients, and more for a model that lacks some evidence
+MOST, MOST_WITHOUT = 165, 16  # coefficients, and more for a model that lacks some evidence
 # No export records hidden films. And the panel's people try everything, which newcomers may not.
 BY_HAND = {"not hidden": {"always": 0.0}, "no outsider": {"always": 0.0, "finds": 0.3}}
 
@@ -61,7 +62,7 @@ def gains_of(stars, case, conditions):
     themselves: little on Picks, and more where a person's mean is not known or finds are few."""
     liked = 1.7 if case.split.startswith("crowd") else 0.15 + 0.8 * conditions["favourites"]
     above = np.where(stars > 0, stars - case.mean, 0)
-    dud = PICKED_DUD if conditions["facts"] and not conditions["finds"] else DUD
+    dud = DUD_ON_FINDS if conditions["finds"] else DUD_WITH_FACTS if conditions["facts"] else DUD
     return np.minimum(above, dud * above) + (liked + 0.5 * conditions["finds"]) * (stars >= 4)
 
 

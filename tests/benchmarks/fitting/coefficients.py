@@ -15,15 +15,17 @@ SHARES = {
     "few": 0.4,
     **dict.fromkeys(("crowd_10", "crowd_most", "crowd_named"), 2.2),
 }
-NO_FACTS = 0.3  # for film lovers, many of whose films are then not in the catalog
+# Without the facts, film lovers count for less, since many of their films are not in the catalog,
+# and a crowd's own users count for more.
+LOVERS_WITHOUT_FACTS, CROWD_WITHOUT_FACTS = 0.3, 1.8
 
 
 def shares(cases):
     """Each case's weight. They sum to 1."""
     sizes = Counter((id(case.model), case.split) for case in cases)
     found = np.array([SHARES[case.split] / sizes[id(case.model), case.split] for case in cases])
-    is_plain = [case.today is None or case.model.catalog.has_facts for case in cases]
-    found *= np.where(is_plain, 1, NO_FACTS)
+    without = [LOVERS_WITHOUT_FACTS if case.today else CROWD_WITHOUT_FACTS for case in cases]
+    found *= np.where([case.model.catalog.has_facts for case in cases], 1, without)
     return found / found.sum()
 
 
