@@ -13,7 +13,7 @@ So one table serves a small crowd and a large one, ten favourites and a ten-year
     finds        the list is of little-known films
     no crowd, no content   the model may not use that kind of evidence
 
-"finds, short" is the product of two. `python -m tests.benchmarks.hyperparameters` writes weights.json.
+"finds, short" is the product of two. tests/benchmarks/hyperparameters.py writes weights.json.
 """
 
 import json
