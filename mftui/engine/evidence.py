@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mftui.arrays import distinct
 from mftui.engine.credits import ROLES, SERIES, MakerRole
 from mftui.engine.films import Films, Placement
 from mftui.engine.solver import Floats, Indices
@@ -108,7 +109,7 @@ class Evidence:
         else:
             people, places = self._rated_people
             start, stop = np.searchsorted(people, credited[number] + np.arange(2, dtype=np.int32))
-            rated = np.unique(places[start:stop])
+            rated = distinct(places[start:stop])
         role = ROLES[slot]
         return Maker(role, int(credited[number]), rated, self._weight(number, role))
 

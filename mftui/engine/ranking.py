@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from mftui.arrays import Mask
+from mftui.arrays import Mask, distinct
 from mftui.engine.credits import DIRECTOR, LEAD, SERIES, SLOTS
 from mftui.engine.films import Films, Placement
 from mftui.engine.likeness import Likeness
@@ -78,7 +78,7 @@ def rank(
     originals = placement.credited[placement.makers[SERIES, rows]]
     popular = party[0].watch_model.broad[0]
     references = top(guesses, popular[usual[popular]], REFERENCES)
-    films = placement.films(np.unique(np.concatenate([rows, originals, references])), now)
+    films = placement.films(distinct(np.concatenate([rows, originals, references])), now)
     matches, rows = [Pairing(person, films) for person in party], films.rows
     scores = _joint_appeal(matches, dials) - penalties[rows]
     slack = max(

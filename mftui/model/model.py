@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from mftui.arrays import Mask, Rows
+from mftui.arrays import Mask, Rows, distinct
 from mftui.data.dataset import Catalog, Dataset, MovieId, check_ratings
 from mftui.engine.films import History, Marks, Placement
 from mftui.engine.hyperparameters import Hyperparameters, fitted
@@ -170,7 +170,7 @@ class Model:
     ) -> Taste:
         """Make a taste from rows. `days` are ordinals or NaN. If a row repeats, the last counts."""
         today, given = today or date.today(), np.asarray(rows, np.intp)
-        distinct, from_the_end = np.unique(given[::-1], return_index=True)
+        rated, from_the_end = np.unique(given[::-1], return_index=True)
         last = len(given) - 1 - from_the_end
         ordinals = np.full(len(given), np.nan) if days is None else np.asarray(days, np.float64)
         ago = np.maximum(today.toordinal() - ordinals[last], 0)
@@ -179,8 +179,8 @@ class Model:
             ago[:] = 0  # one day says nothing of their order
         now = today.year + (today.timetuple().tm_yday - 1) / 366
         marked = (np.asarray(each, np.intp) for each in (hidden, listed, seen))
-        marks = Marks(*(np.unique(each[~np.isin(each, distinct, kind="table")]) for each in marked))
-        history = History(distinct, np.asarray(stars, np.float64)[last], ago, now, marks)
+        marks = Marks(*(distinct(each[~np.isin(each, rated, kind="table")]) for each in marked))
+        history = History(rated, np.asarray(stars, np.float64)[last], ago, now, marks)
         crowd = self.factorization
         models = self._star_model, self._watch_model, self.likeness, crowd.audience
         person = Viewer(*models, crowd.kind.evidence, history)

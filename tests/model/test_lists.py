@@ -86,7 +86,8 @@ def test_questions_follow_the_answers_and_never_repeat(hybrid):
     for _ in range(20):
         skipped.append(hybrid.taste(FAMILY).next_question(skipped))
     watched = hybrid.catalog.labels.filter(pl.col("row").is_in(skipped))["watched"]
-    assert len(ids(hybrid, skipped) - set(FAMILY)) == len(watched) == 20 and watched.min() >= 100
+    assert len(ids(hybrid, skipped) - set(FAMILY)) == len(watched) == 20
+    assert watched.min() >= 25 and watched.median() >= 1000  # thousands of film lovers
 
 
 def test_a_film_that_was_not_seen_is_not_followed_by_its_sequel(hybrid):

@@ -33,10 +33,12 @@ def test_every_model_predicts_ranks_and_explains_films_that_nobody_has_rated(wor
     stars = taste.predict(new["movie_id"])["stars"]
     is_horror = new["genre"] == "Horror"
     assert stars.filter(is_horror).mean() > stars.filter(~is_horror).mean() + 0.4
-    rows = rank([taste], FILMS)[0]
-    assert np.isin(rows[:20], new["row"]).sum() >= 3
-    horror, others = (np.isin(rows[:100], new["row"].filter(k)) for k in (is_horror, ~is_horror))
-    assert horror.sum() > others.sum()  # though the others are twice as many
+    assert np.isin(rank([taste], 20)[0], new["row"]).sum() >= 3
+    for_them, for_another = (
+        np.isin(rank([each], 50)[0], new["row"].filter(is_horror)).sum()
+        for each in (taste, model.taste(fan(world, "Comedy")))
+    )
+    assert for_them >= 2 * for_another
     assert taste.explain(new["movie_id"][0])["stars"].sum() == pytest.approx(stars[0], abs=1e-4)
     alike = listed(world, model.similar_rows(new["row"][0], 5))
     assert set(alike["genre"]) == {new["genre"][0]}

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from mftui.journal.log import Viewing
 from mftui.session.cards import Card, Item
 from mftui.session.diary import Logged, viewings
 from mftui.session.finding import narrow_viewings
@@ -68,7 +67,8 @@ class ViewingList(RowList):
         return self.logged[self.cursor] if self.cursor < len(self.logged) else None
 
     @property
-    def viewing(self) -> Viewing | None:
+    def viewing(self) -> object:
+        """The viewing under the cursor, which the pane shows first."""
         return self.current[1] if self.current else None
 
     def show(self, logged: Sequence[Logged]) -> None:

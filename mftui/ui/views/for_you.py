@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import cast
+from typing import Literal, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mftui.engine.ranking import Page
 from mftui.search.query import Query
 from mftui.search.selection import Selection
 from mftui.session.cards import Card, Item
@@ -88,7 +87,7 @@ class ForYou(ListView):
 
     def set_up(self) -> None:
         super().set_up()
-        self.kind = cast(Page, self.page)
+        self.kind = cast(Literal["picks", "finds", "new"], self.page)
         self._match: dict[int, float] = {}
         self._guessed: set[int] = set()  # the films that have the query's tag only by a guess
         self._places, self._same_film = Movements(), False
