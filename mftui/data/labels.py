@@ -49,19 +49,29 @@ def read_vocabulary() -> pl.DataFrame:
     return pl.concat([same, narrower]).explode("spelling", empty_as_null=False)
 
 
+@cache
+def _read_films() -> pl.DataFrame:
+    """Read films.csv, with each niche's name in place of its word, and a key for each title."""
+    names = dict(pl.read_csv(_folder() / "niches.csv", columns=["niche", "name"]).rows())
+    films = pl.read_csv(_folder() / "films.csv", infer_schema=False).with_row_index("label")
+    return films.with_columns(
+        pl.col("year").cast(pl.Int32),
+        pl.col("tags").str.split("|"),
+        pl.col("niches").str.split("|").list.eval(pl.element().replace_strict(names)),
+        key=loosen_all(fold_all(films["title"])),
+    )
+
+
 def read_labels(movies: pl.DataFrame) -> pl.DataFrame:
     """Match the labels to the catalog's films: row, and the columns of _SAID."""
-    labels = pl.read_csv(_folder() / "films.csv", infer_schema=False).with_row_index("label")
-    labels = labels.cast({"year": pl.Int32})
+    labels = _read_films()
     films = movies.select("title", "aliases", "year", "imdb_id", "votes").with_row_index("film")
     by_id = labels.join(films, "imdb_id").select("label", "film")
     by_title = _by_title(labels.join(by_id, "label", "anti"), films.join(by_id, "film", "anti"))
     found = pl.concat([by_id, by_title]).join(labels, "label").sort("film", "label")
     found = found.select(pl.col("film").cast(pl.Int32).alias("row"), *_SAID)
-    found = found.group_by("row", maintain_order=True).agg(pl.all().drop_nulls().first())
-    names = dict(pl.read_csv(_folder() / "niches.csv", columns=["niche", "name"]).rows())
-    found = found.with_columns(pl.col("tags", "niches").str.split("|"))
-    return found.with_columns(pl.col("niches").list.eval(pl.element().replace_strict(names)))
+    # A film can be in the table under two titles, each of which says a part.
+    return found.group_by("row", maintain_order=True).agg(pl.all().drop_nulls().first())
 
 
 def _by_title(labels: pl.DataFrame, films: pl.DataFrame) -> pl.DataFrame:
@@ -72,7 +82,7 @@ def _by_title(labels: pl.DataFrame, films: pl.DataFrame) -> pl.DataFrame:
     films = films.filter(pl.col("votes").fill_null(_FEWEST_VOTES) >= _FEWEST_VOTES)
     names = folded_names(films)
     films = films[names["row"]].with_columns(key=loosen_all(names["name"]), alias=names["is_alias"])
-    pairs = labels.with_columns(key=loosen_all(fold_all(labels["title"]))).join(films, "key")
+    pairs = labels.join(films, "key")
     years_off = (pl.col("year") - pl.col("year_right")).abs()
     pairs = pairs.filter(
         years_off <= pl.col("votes").is_not_null().cast(pl.Int32),
