@@ -16,7 +16,7 @@ _WORDS = {
     "estimate": ("what people give films like it",) * 2,
     "constant": ("the start for any film",) * 2,
     # The level depends on the film's votes and mean, so one person can be given both phrases.
-    "level": ("you give such films more than most do", "you give such films less than most do"),
+    "level": ("you rate such films higher", "you rate such films lower"),
     "factors": ("people with your taste like it more", "people with your taste like it less"),
     "kind": ("you like {}", "you are less keen on {}"),
     "lack": ("it is unlike the {} that you mark down", "it is unlike the {} that you like"),
