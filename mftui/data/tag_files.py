@@ -57,7 +57,7 @@ def read_tags(member: Member, catalog: Catalog, flaws: list[str]) -> pl.DataFram
     votes = pl.concat(parts).filter(pl.col("row") >= 0).drop_nulls("spelling")
     if not votes["user"].count():
         return _stated(votes)
-    return count_votes(votes, read_labels(catalog.movies)["row"])
+    return count_votes(votes, read_labels(catalog.movies).drop_nulls("tags")["row"])
 
 
 def count_votes(votes: pl.DataFrame, labelled: pl.Series) -> pl.DataFrame:

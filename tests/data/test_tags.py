@@ -106,11 +106,18 @@ def test_a_label_finds_its_film_by_title_and_year_and_people_outweigh_it(catalog
     assert tags.of(1) == [] and "whodunit" in tags.of(2) and "sad" not in tags.of(2)
 
 
+def test_one_vote_counts_for_a_film_whose_label_has_no_tags(catalog_of):
+    catalog = catalog_of(["Murder at 1600 (1997)"], [(1, "sad", 1)])
+    assert len(catalog.labels) == 1 and catalog.tags.of(0) == ["sad"]
+
+
 def test_the_shipped_tables_agree_with_each_other(bundled):
     vocabulary = labels.read_vocabulary()
     assert not vocabulary["spelling"].is_duplicated().any()
     used = labels.read_labels(bundled.catalog.movies)["tags"].drop_nulls()
     used = used.explode(empty_as_null=False)
+    assert bundled.catalog.labels["stars"].is_between(0.5, 5).all()
+    assert len(bundled.catalog.labels) > 9000 and bundled.catalog.labels["watched"].min() > 0
     assert len(used) > 8000 and set(used) <= set(vocabulary["tag"])
     assert not {"getdvd", "toplist07", "tivo", "ei muista"} & set(bundled.catalog.tags.names)
 
