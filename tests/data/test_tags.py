@@ -107,7 +107,7 @@ def test_a_label_finds_its_film_by_title_and_year_and_people_outweigh_it(catalog
 
 
 def test_one_vote_counts_for_a_film_whose_label_has_no_tags(catalog_of):
-    catalog = catalog_of(["Murder at 1600 (1997)"], [(1, "sad", 1)])
+    catalog = catalog_of(["Mr. Wrong (1996)", "Zorg (1950)", "Ab (1990)"], [(1, "sad", 1)])
     assert len(catalog.labels) == 1 and catalog.tags.of(0) == ["sad"]
 
 
