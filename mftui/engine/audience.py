@@ -26,7 +26,7 @@ MOST_CELLS, LOWEST_RANK = 14_000_000, 32
 USER_POWER, MOVIE_POWER = 0.15, 0.35
 STARS_POWER = 1.5
 RIDGE_RANK, RIDGE_HISTORY = 32, 30
-DAMPING = 8  # With this many ratings, a film's own figures count as much as a guess.
+DAMPING = 8  # With this many ratings, a film's own data weighs as much as its estimate.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Audience:
         """Turn a person's films into one query for each ridge, to pass to `lifts`.
 
         This is EASE (Steck, 2019) through the SVD: x V diag(s² / (s² + λ)) Vᵀ. Each λ is a ridge
-        times the strength of a middling direction, and falls as the history grows.
+        times the s² of direction RIDGE_RANK, and falls as the history grows.
         """
         unit = self.strengths[:RIDGE_RANK][-1] * (RIDGE_HISTORY / max(len(rated), 10)) ** 0.75
         kept = 1 / (1 + (np.array(ridges)[:, None] * unit / self.strengths) ** 1.25)
@@ -79,8 +79,8 @@ def fit_audience(crowd: RatingMatrix, plan: Plan, seed: int, progress: Progress)
 def update_audience(audience: Audience, before: RatingMatrix, after: RatingMatrix) -> Audience:
     """Run one more iteration of the SVD, given the old and new ratings of the changed users.
 
-    The iteration needs XᵀX V. The old SVD stands for the old XᵀX, in which only the changed users'
-    terms differ.
+    The iteration needs XᵀX V. The old SVD approximates the old XᵀX, and only the changed users'
+    terms are recomputed.
     """
     counts = audience.counts + after.by_movie.counts - before.by_movie.counts
     vectors = audience.vectors

@@ -56,7 +56,7 @@ class Credits:
         return Credits(makers.reshape(self.makers.shape), self.shares, len(present)), present
 
     def times(self, table: Floats) -> Floats:
-        """Z @ table, which is makers or makers × any."""
+        """Z @ table, where `table` has a row for each maker."""
         if table.ndim == 1:
             return np.asarray((table.take(self.makers) * self.shares).sum(axis=0))
         product = np.zeros((self.makers.shape[1], table.shape[1]), np.float32)
@@ -66,7 +66,7 @@ class Credits:
         return product
 
     def totals(self, table: Floats) -> Floats:
-        """Zᵀ @ table, which is films or films × any."""
+        """Zᵀ @ table, where `table` has a row for each film."""
         if table.ndim == 1:
             cells = (self.shares * table).ravel()
             return np.asarray(np.bincount(self.makers.ravel(), cells, self.n_makers), np.float64)
@@ -143,7 +143,7 @@ def ridge(
 def regress(
     inputs: Floats, makers: Credits, targets: Floats, belief: Floats, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """Predict every film's targets, and return the variance that the features leave in each.
+    """Predict every film's targets, and return the variance that `inputs` leave in each target.
 
     `belief` is each film's weight. `targets` may end after the last film with a positive weight.
     """

@@ -14,10 +14,10 @@ class Plan:
     factors: int  # factors + 1 bias is a multiple of 8, the width at which BLAS is quickest
     passes: int
     embedding: int  # how many of the SVD's directions are covariates in the sampler's priors
-    svd_rank: int  # the SVD is that of the 0/1 matrix of who rated what
+    svd_rank: int  # the rank of the SVD in audience.py
     svd_iterations: int
     # The sampler's noise, as a share of the posterior's standard deviation. A short run cannot
-    # average all the noise away, so it predicts better with less.
+    # average all the noise away, so it predicts better with less noise.
     jitter: float = 1
 
 

@@ -1,4 +1,4 @@
-"""What a prediction rests on, as values for reasons to put in words."""
+"""Splitting a prediction into its terms, from which the reasons are worded."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -41,7 +41,7 @@ class Part:
     stars: float
     labels: tuple[str, ...] = ()  # the film's genres, tags or the like, the weightiest first
     maker: Maker | None = None
-    weight: float = 0  # the person's weight on the feature, if the part is one
+    weight: float = 0  # the person's weight on the feature, if `kind` is "feature"
 
 
 @dataclass(frozen=True, eq=False)

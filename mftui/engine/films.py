@@ -24,7 +24,7 @@ LOVED_SHARE = (2.0, 6.0)
 
 @dataclass(frozen=True, eq=False)
 class FilmStats:
-    """One number for each film. Without facts, the crowd's ratings stand in for IMDb's."""
+    """One number for each film. If IMDb's data is not installed, the crowd's is used."""
 
     offset: Floats  # the model's stars for someone who has rated nothing
     noise: Floats  # the variance of its stars that no taste explains
@@ -85,7 +85,7 @@ class Placement:
     credited: Indices
     order: Indices  # the rows, the most popular first
     has_facts: bool
-    # the latest year of any well-known film, which the catalog takes for the present
+    # the latest year of any well-known film; ages are measured up to its end at most
     last_year: int
 
     def __len__(self) -> int:
@@ -110,7 +110,6 @@ class Placement:
 
     @cached_property
     def columns(self) -> dict[str, slice]:
-        """Where each group is in the table."""
         starts = {group: self.groups.index(group) for group in dict.fromkeys(self.groups)}
         return {g: slice(start, start + self.groups.count(g)) for g, start in starts.items()}
 

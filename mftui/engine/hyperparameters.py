@@ -8,12 +8,12 @@ So one table serves a small crowd and a large one, ten favourites and a ten-year
     size         of the crowd: 0 up to SMALL_CROWD ratings, and 1 from LARGE_CROWD
     short        the history: 1 with no ratings, and half that with ten
     dated        the history is a diary
-    favourites   the share of the history that was named for being loved
-    mainstream   how much less than usual film lovers watch the history's films
-    finds        the list is of little-known films
+    favourites   the share of the history that the person entered as favourites
+    mainstream   how far film lovers avoid the history's films
+    finds        the ranking is for little-known films, as on the Finds page
     no crowd, no content   the model may not use that kind of evidence
 
-"finds, short" is the product of two. tests/benchmarks/hyperparameters.py writes weights.json.
+"finds, short" multiplies two conditions. tests/benchmarks/hyperparameters.py writes weights.json.
 """
 
 import json

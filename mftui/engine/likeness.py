@@ -3,7 +3,7 @@ crowd would watch and like them.
 
     score(a, b) = Σ wᵢ φᵢ(a) · φᵢ(b)  +  Σ vⱼ ψⱼ(b)
 
-A softmax of it over the catalog says how a film's hundred neighbours are shared out. Each φ is a
+A softmax of the scores over the catalog distributes a film's hundred neighbours. Each φ is a
 term of `pair_terms`, each ψ one of `own_terms`, and the weights are fitted.
 """
 
@@ -112,7 +112,7 @@ class Likeness:
     def own_terms(self, films: Films) -> dict[str, Floats]:
         """Return each ψ.
 
-        A measure's square shares its product's name, and so its weight. Together they make a
+        A measure's ψ (−b²/2) has the same name and weight as its φ product (ab). They sum to a
         squared distance: ab − b²/2 is −(a − b)²/2, up to a term in a alone.
         """
         stats = films.stats

@@ -1,7 +1,7 @@
 """How film lovers differ from IMDb's voters: in what they watch, and in how they rate it.
 
 The evidence is a table of labels for the better-known films. Each label is also predicted from the
-film's features and makers, which steadies the labels and gives values to the unlabelled films.
+film's features and makers, which smooths the labels and gives values to the unlabelled films.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from mftui.progress import Progress
 TRUST = 0.8  # the weight of a film's own label, against the prediction of it
 # Up to this year, the labels hold most of the films that have this many thousand viewers.
 LABELLED_UNTIL, LABELLED_FROM = 2025, 12
-OVERLOOKED = 1.0  # the most that a film's log viewers fall for its having no label
+OVERLOOKED = 1.0  # the most that a film's log viewers fall if it has no label
 # The labels are used only if they cover this share of the catalog's most voted films. In a data set
 # of books, say, the few matches would be namesakes.
 LEAST_COVERED, MOST_VOTED = 0.5, 500
@@ -24,7 +24,7 @@ WELL_KNOWN = 3000
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Some films' standing among film lovers."""
+    """Film lovers' viewing counts and ratings, for the films that have them."""
 
     rows: Indices
     watched: Floats  # how many thousands of film lovers have seen the film
@@ -35,7 +35,7 @@ class Labels:
 
 @dataclass(frozen=True, eq=False)
 class Lovers:
-    """Every film's standing. `votes` and `rating` are 0 for an ordinary well-known film."""
+    """Estimates for every film. `votes` and `rating` are 0 for an ordinary well-known film."""
 
     votes: Floats  # the log of how much more film lovers watch it than its votes suggest
     rating: Floats  # how many stars more they give it than its rating suggests

@@ -1,7 +1,7 @@
-"""Giving each film that the crowd has not rated a place among those that it has.
+"""Placing films: estimating the factors of those that the crowd has not rated.
 
 A ridge regression from the rated films' features and makers to their offsets, designs and
-audiences gives those of all the others (Gantner et al., "Learning attribute-to-feature mappings
+audiences predicts these for the rest (Gantner et al., "Learning attribute-to-feature mappings
 for cold-start recommendations", 2010).
 """
 
@@ -24,13 +24,13 @@ AUDIENCE_RANK = 48  # with all of the SVD's directions, hardly any two audiences
 AUDIENCE_RATINGS = 60
 CREW_RANK, CREW_STEPS, CREW_FILMS = 48, 8, 18_000
 TAG_RANK = 32
-REACH_FILMS = 8000  # Reach is learnt from this many of the most voted films.
+REACH_FILMS = 8000  # `_reach` is learnt from this many of the most voted films.
 MAKER_WEIGHTS = {"director": 0.5, "writer": 0.35, "cast": 0.35, "series": 0.5}
 CREW_WEIGHTS = {"director": 0.5, "writer": 0.5, "cast": 0.7}
 # IMDb's rating is shrunk toward USUAL_RATING, as if by USUAL_VOTES more votes.
 USUAL_RATING, USUAL_VOTES = 6.0, 300
-# The highest rating that is believed of a film with so many votes, unless a few in the crowd have
-# rated it. One that is higher was most often voted up by its fans, and the higher the more so.
+# CREDIBLE_RATINGS is the highest plausible IMDb rating at CREDIBLE_VOTES votes. Fans usually cause
+# any excess, so it is penalised, and half as much if the crowd has VOUCHING ratings of the film.
 CREDIBLE_VOTES, CREDIBLE_RATINGS, VOUCHING = (3000, 500_000), (7.5, 8.9), 3
 WELL_KNOWN = 2000
 # From this many films the table is stored as bytes, so that a launch reads it quickly.
@@ -98,7 +98,7 @@ def place(
     progress.check()
     known = inputs if facts else np.column_stack([inputs, rating, log_votes / 2])
     lovers = spread(films.labels, known, makers, rating, log_votes, year, progress)
-    # Without facts, the leanings are relative to the crowd's figures, and would leak them too.
+    # Without facts, the leanings are relative to the crowd's figures, and would leak targets too.
     leanings = [lovers.votes / 2, 3 * lovers.rating] * films.has_facts
     inputs = np.column_stack([inputs, lovers.niches, *leanings])
     vectors = audience.vectors[:, :AUDIENCE_RANK]
@@ -260,10 +260,10 @@ def _reach(
     counts: Floats,
     progress: Progress,
 ) -> Floats:
-    """The log of a film's ratings in the crowd, over those of any film of its year and votes.
+    """The log ratio of a film's count of crowd ratings to that expected of its year and votes.
 
     Some films are famous in one country only, and IMDb's votes do not say which. Where too few
-    ratings are expected to tell, as of a film that is newer than the crowd, those like it do.
+    ratings are expected, as for a film newer than the crowd, a regression estimates the ratio.
     """
     votes, years = np.exp(log_votes), np.unique(year, return_inverse=True)[1]
     expected = votes * (np.bincount(years, counts) / np.bincount(years, votes))[years]
@@ -285,7 +285,7 @@ def _blocks(
     lovers: Lovers,
     tags: Floats,
 ) -> dict[str, tuple[list[str], Floats]]:
-    """The names and values of each group of the table's columns."""
+    """Map each group of columns to its names and values."""
 
     def numbered(word: str, values: Floats) -> tuple[list[str], Floats]:
         return [f"{word} {n + 1}" for n in range(values.shape[1])], values

@@ -1,8 +1,8 @@
 """Which film to ask a newcomer about next.
 
-A question should be one that they can answer (Rashid et al., "Getting to know you", 2002). Some
+A question should be one the person can answer (Rashid et al., "Getting to know you", 2002). Some
 questions explore: they are about popular films, of every decade. The others follow: they come from
-the person's own list, which leads to the corner of a narrow taste. Following alone would only ask
+the person's recommendations, which can find a narrow taste. Following alone would only ask
 for more of what the model already believes.
 """
 
@@ -20,21 +20,21 @@ EARLIEST_DECADE = 1960  # Older films count as of this decade.
 INDIFFERENT, LIKED = 3.25, 4  # stars
 EXPLORE_EVERY = 3
 # Bonuses and penalties, in log odds. tests/benchmarks/questions.py replays the round.
-MOOD = 0.9  # per standard deviation of likeness to the liked films, less that to the disliked
+MOOD = 0.9  # per standard deviation of likeness to the liked films, minus likeness to the disliked
 SKIPPED = -1.5  # times the film's summed likeness to the skipped films
 NEW_DECADE, SAME_DECADE = 2.0, -0.2
 SAME_MAKER = {DIRECTOR: -0.5, SERIES: -3.0}
 
 
 def is_following(history: History, n_skipped: int) -> bool:
-    """Whether the next question comes from the person's own list."""
+    """Whether the next question comes from the person's recommendations."""
     return bool((history.stars >= LIKED).any() and (len(history) + n_skipped) % EXPLORE_EVERY)
 
 
 def follow(
     placement: Placement, history: History, skipped: Indices, rows: Indices, match: Floats
 ) -> int:
-    """Choose a question from `rows`, the top of the person's list. `match`² is a chance."""
+    """Choose a question from `rows`, the top recommendations. `match`² is a relative chance."""
     worth = 2 * np.log(match + 1e-9) + _freshness(placement, rows, _latest(history).rows, skipped)
     return int(rows[np.argmax(worth)])
 

@@ -1,4 +1,4 @@
-"""From people's appeals to a list."""
+"""Ranking films by their appeal (see signals.py) to one or more people."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,23 +18,23 @@ Page = Literal["picks", "finds", "new"]
 
 PAGES: tuple[Page, ...] = ("picks", "finds", "new")
 LITTLE_KNOWN = np.log(100_000) - 12  # the Finds page's limit, in the units of FilmStats.log_votes
-AS_FINDS = {"finds": 1, "new": 0.5, "picks": 0, None: 0}  # each page's share of Finds' weights
+AS_FINDS = {"finds": 1, "new": 0.5, "picks": 0, None: 0}  # the `finds` argument of `appeal`
 SHORTLIST = 700  # This many candidates are scored with every signal.
 # Match is relative to this many of the page's likeliest films, whatever the query.
 REFERENCES = 100
-# Of each SCREEN places, one maker may have MOST_BY_MAKER, and new films MOST_NEW.
+# A maker gets at most MOST_BY_MAKER of the first SCREEN places; new films, MOST_NEW of each SCREEN.
 SCREEN, MOST_BY_MAKER, MOST_NEW = 20, 3, 5
 # Variety fills ARRANGED places one by one, from the best ARRANGED_FROM films.
 ARRANGED, ARRANGED_FROM = 200, 600
 LONGEST_STORY = 12  # The films of a longer series than this can be watched in any order.
 DISLIKED = 2.75  # a prediction below this rounds to two and a half stars or fewer
 VETO = 3.0  # on a movie night, the weight of anyone's dislike
-# A film may be this many stars under the person's usual on a movie night, and on Finds and New,
-# whose predictions are less sure. Someone who has mostly named favourites gets NAMED_SLACK more.
+# A film may be this many stars under the person's mean on a movie night, and on the Finds and New
+# pages, which are less sure. Someone who has mostly rated favourites gets NAMED_SLACK more.
 COMPANY_SLACK, FINDS_SLACK, NAMED_SLACK = 0.5, 0.25, 0.25
-UNBEGUN = 1.0  # on Finds, the penalty for a sequel in a series that the person has not begun
+UNBEGUN = 1.0  # the Finds page's penalty for a sequel in a series that the person has not begun
 HATED = 2.0  # A person has given up on a series whose films they rate this low on average.
-# The hidden gems dial sets a ceiling GEMS_CEILING log votes under the usual list's median. A film
+# The hidden gems dial sets a ceiling GEMS_CEILING log votes under the median without it. A film
 # loses GEMS_SLOPE for each log vote above that ceiling.
 GEMS_CEILING, GEMS_SLOPE = np.log(10), 5.0
 YOUNG = 3.0  # the log votes that a new film may have yet to gather
@@ -55,7 +55,6 @@ def is_new(placement: Placement, year: Floats, now: float) -> Mask:
 
 
 def on_page(placement: Placement, page: Page | None, now: float) -> Mask:
-    """The films that a page may hold."""
     new = is_new(placement, placement.stats.year, now)
     if page == "finds":
         return np.asarray((placement.stats.log_votes < LITTLE_KNOWN) & ~new)
@@ -65,7 +64,7 @@ def on_page(placement: Placement, page: Page | None, now: float) -> Mask:
 def rank(
     party: Sequence[Viewer], allowed: Mask, usual: Mask, twins: Indices, n: int, dials: Dials
 ) -> tuple[Indices, Floats]:
-    """Return the best n allowed rows and their match, which is 1 for the best `usual` film."""
+    """Return the best n allowed rows and their match: 1 for the best allowed or `usual` film."""
     placement, now = party[0].star_model.placement, party[0].history.now
     guesses, penalties = candidate_scores(party), np.zeros(len(placement), np.float32)
     if dials.gems > 0:
@@ -86,7 +85,7 @@ def rank(
     )
     shunned = np.any([is_shunned(match, slack) for match in matches], axis=0)
     counted = allowed[rows] | usual[rows]
-    if dials.page == "finds":  # A sequel is no find for one who has yet to start its series.
+    if dials.page == "finds":  # Demote sequels in series that the person has not begun.
         series = films.credits.makers[SERIES]
         is_unbegun = (series > 0) & (party[0].watching.counts[series] == 0)
         scores -= UNBEGUN * (is_unbegun & (placement.credited[series] != rows))
@@ -143,7 +142,7 @@ def _joint_appeal(matches: Sequence[Pairing], dials: Dials) -> Floats:
 
 
 def is_shunned(match: Pairing, slack: float) -> Mask:
-    """Mark the films that go after all others.
+    """Mark the films that rank last.
 
     They are those predicted under the person's mean, and the rest of a series that the person
     hates. The factors alone cannot tell a hated series from its genre.

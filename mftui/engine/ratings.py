@@ -54,8 +54,6 @@ class Ratings:
 
 @dataclass(frozen=True, eq=False)
 class RatingMatrix:
-    """The ratings, packed both by user and by movie."""
-
     ratings: Ratings
     by_user: Sparse
     by_movie: Sparse

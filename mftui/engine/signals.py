@@ -1,7 +1,7 @@
 """A film's appeal: the log of the chance that a person will watch it and love it, up to a constant.
 
-It is a weighted sum of signals, in each of which more is better. Predicted stars alone would make a
-list of obscure films that the person would never pick, and attendance alone one that they know.
+It is a weighted sum of signals, in each of which more is better. Predicted stars alone would list
+obscure films that the person would never pick, and the chance of watching alone, familiar ones.
 """
 
 from collections.abc import Callable
@@ -131,7 +131,7 @@ SIGNALS = (
 
 
 def appeal(match: Pairing, finds: float) -> Floats:
-    """Sum the weighted signals. `finds` runs from 0, for Picks' weights, to 1, for Finds'."""
+    """Sum the weighted signals. `finds` runs from 0 (the Picks page) to 1 (the Finds page)."""
     person, total = match.person, np.zeros(len(match.films), np.float32)
     coefficients = person.star_model.hyperparameters["log appeal"]
     log_weights = weights_under(person.conditions(finds), coefficients)

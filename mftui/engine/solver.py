@@ -29,7 +29,7 @@ BLOCK_CELLS = 24_000  # Larger blocks leave the CPU cache; smaller ones contend 
 BLOCK_ROWS = 2_000
 PIECE_CELLS = 512
 STRIP = 32  # how many columns of a table are multiplied at once
-DENSE_SHARE, DENSE_ROWS = 0.05, 64  # how full a row must be to count as dense; how many go at once
+DENSE_SHARE, DENSE_ROWS = 0.05, 64  # how full a row must be to count as dense; rows per batch
 MOST_PADDING = 4_000  # padding cells per block; more would cost more than starting a new block
 MOST_THREADS = 8
 LINE_BYTES = 64
@@ -68,7 +68,6 @@ class Sparse:
         in_parallel(work, self.blocks, self.progress)
 
     def sums(self) -> Floats:
-        """The sum of each row's known cells."""
         sums = np.zeros(len(self.counts))
         for block in self.blocks:
             sums[block.rows] = block.values.sum(axis=1)
@@ -105,7 +104,7 @@ class Sparse:
         return product
 
     def mapped(self, change: Callable[[Floats], Floats]) -> "Sparse":
-        """Apply `change` to every cell. That spoils the padding, which only `times` ignores."""
+        """Apply `change` to every cell. This corrupts the padding, which only `times` ignores."""
         blocks = in_parallel(
             lambda block: replace(block, values=change(block.values)), self.blocks, self.progress
         )

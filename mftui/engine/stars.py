@@ -1,8 +1,8 @@
 """The stars that one person would give each film.
 
-It is one regression (see taste.py) on the model's design, the film's facts and its makers. With
+It is one regression (see taste.py) on the model's design, the film's metadata and makers. With
 dates, the person's level and their slope on the mean rating take a random walk back from today, as
-in timeSVD++ (Koren, 2009). Without facts most weights are 0, which leaves the crowd's own model.
+in timeSVD++ (Koren, 2009). Without metadata most weights are 0, which leaves the crowd's own model.
 """
 
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ DRIFT_DAYS = 7 * 2 ** np.arange(10)  # the ages at which the random walk takes a
 FROM_MEMORY = 20  # More ratings than this on one day are taken to be given from memory.
 QUANTILE = 1.25  # half the 80% range, in standard deviations, before it is fitted
 FEW = 12  # A mean of fewer ratings than this is shrunk toward an ordinary film's stars.
-# Only this many of the latest ratings are solved: more add little, and slow every key.
+# Only this many of the latest ratings are solved: more add little, and slow every keypress.
 MOST_SOLVED = 1500
 FOLDS = 10
 ROLE_SCALES = {"director": "author", "writer": "author", "cast": "cast", "series": "series"}
@@ -151,7 +151,7 @@ class StarRegression:
         return terms | {"crowd's shift": self._shift}
 
     def rating_terms(self) -> dict[str, Floats]:
-        """Return the terms that raised the rated films' stars, and will not raise a new one's."""
+        """Return the terms that raised the rated films' stars but do not apply to other films."""
         history, (days, sizes) = self.history, self.history.day_groups
         return {
             "from memory": history.dated * (sizes[days] > FROM_MEMORY),
@@ -206,9 +206,9 @@ class StarRegression:
 
     @cached_property
     def usual(self) -> float:
-        """The person's mean stars, leaving out the favourites that they named.
+        """The person's mean rating, discounting the films that they entered as favourites.
 
-        The mean of a first few ratings is shrunk toward an ordinary film's.
+        The mean of a first few ratings is shrunk toward an ordinary film's offset.
         """
         history, placement = self.whole, self.model.placement
         as_it_came = 1 - history.favourites * (history.favourites.sum() > 2)

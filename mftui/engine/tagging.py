@@ -1,4 +1,4 @@
-"""Tags inferred from films' factors and facts, as in the Tag Genome (Vig, Sen and Riedl, 2012).
+"""Tags inferred from films' factors and metadata, as in the Tag Genome (Vig, Sen and Riedl, 2012).
 
 Each tag is a ridge regression, W = (XᵀX + λI)⁻¹ XᵀY, on the well-tagged films. Its
 leave-one-out scores, which have a closed form, decide whether its guesses are trusted.

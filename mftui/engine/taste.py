@@ -19,7 +19,7 @@ from mftui.engine.solver import Floats, Indices
 # Crowds seldom hold anyone with fewer ratings, so shorter histories count as this long.
 HISTORY_FLOOR = 20
 SCATTER_RATINGS = 10.0  # how many ratings the prior belief about s² is worth
-# The makers' weights are solved to this, far under the hundredth of a star that is shown.
+# The makers' weights are solved to this tolerance, far under the hundredth of a star that is shown.
 TOLERANCE = 3e-4
 # A long history is solved in single precision, unless a weak prior makes it ill-conditioned.
 SINGLE_FROM, SINGLE_TRACE = 300, 3e5

@@ -1,4 +1,4 @@
-"""One person against one model, and against some films: what the signals are worked out from."""
+"""The inputs to signals.py: values per person (Viewer), and per candidate film (Pairing)."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,7 @@ from mftui.engine.watching import Watching, WatchModel
 
 # Neighbours are found for at most this many loved films, and hidden ones.
 MOST_LOVED, MOST_HIDDEN = 60, 40
-# A listed film weighs as much as one rated a quarter of a star above the usual.
+# A listed film weighs as much as one rated a quarter of a star above the person's mean.
 LISTED_WEIGHT = 0.75
 MOST_FOR_EASE = 1000  # A longer history is sampled down to this many films.
 EASE_RIDGES = (2, 0.3)
@@ -24,7 +24,7 @@ EASE_RIDGES = (2, 0.3)
 
 @dataclass(frozen=True, eq=False)
 class Viewer:
-    """One history against one model. Each regression is solved when it is first needed."""
+    """One person's history and a model. Each regression is solved when it is first needed."""
 
     star_model: StarModel
     watch_model: WatchModel
@@ -72,13 +72,12 @@ class Viewer:
 
     @cached_property
     def affection(self) -> Floats:
-        """For each maker, how far the person rates their films above their usual, damped."""
+        """For each maker, how far the person rates their films above the person's mean, damped."""
         above = self.stars.credits.counts(self.history.stars - self.stars.usual)
         return np.asarray(above / (self.watching.counts + 1), np.float32)
 
     @cached_property
     def ease_queries(self) -> Floats:
-        """The person's EASE queries, one for each of EASE_RIDGES."""
         rows, interest = self.history.watched
         known = np.flatnonzero(self.star_model.placement.stats.counts[rows])
         known = known[:: 1 + len(known) // MOST_FOR_EASE]
@@ -87,7 +86,7 @@ class Viewer:
 
 @dataclass(frozen=True, eq=False)
 class Pairing:
-    """One person against some films."""
+    """One person and the candidate films being scored."""
 
     person: Viewer
     films: Films

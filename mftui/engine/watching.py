@@ -1,7 +1,7 @@
 """Which films one person chooses to watch.
 
-It is a logistic regression for the person over the whole catalog, rated against not, about each
-film's popularity. The unrated films are sampled, and weighted by the inverse of their chance.
+A logistic regression over the whole catalog predicts whether the person has watched a film, with
+popularity as its offset. Unrated films are sampled, and weighted by their inverse probability.
 """
 
 from dataclasses import dataclass, field
@@ -59,7 +59,7 @@ class WatchModel:
     @cached_property
     def scales(self) -> Floats:
         groups = self.groups & set(SCALES)
-        if "niches" in self.placement.columns:  # Beside niches, tags only make every key slower.
+        if "niches" in self.placement.columns:  # Beside niches, tags only slow every keypress.
             groups -= {"tags"}
         return self.placement.by_group(**{group: SCALES[group] for group in groups})
 
@@ -153,7 +153,7 @@ class Watching:
 
     @cached_property
     def lifts(self) -> Floats:
-        """For each maker, the log ratio of that count to the one that the regression expects."""
+        """For each maker, the log ratio of `counts` to the count that the regression expects."""
         core, own = self.background.core, self.sample
         expected = core.credits.counts(_sigmoid(self.log_odds(core)))
         beyond = ~np.isin(own.rows, core.rows, kind="table") * len(self.rows) / max(len(own), 1)
@@ -173,7 +173,7 @@ class Watching:
         return np.asarray(np.log(watched / usual)[_eras(films)], np.float32)
 
     def niche_lifts(self, films: Films) -> Floats:
-        """Average, over each film's niches, the log ratio of the person's share to the usual."""
+        """Average, over each film's niches, log(share of the history / share of popular films)."""
         placement, interest = self.model.placement, self.interest
         columns = placement.columns.get("niches", slice(0))
         usual, niches = placement.usual[columns], films.table[:, columns]
@@ -184,9 +184,9 @@ class Watching:
 
     @cached_property
     def devotion(self) -> Floats:
-        """A weight for the genres, origins and niches that fill a history beyond their share.
+        """A weight for the genres, origins and niches that are over-represented in the history.
 
-        The regression's normal prior is too slow to believe in someone who watches only horror.
+        The regression's normal prior shrinks too hard for someone who watches only horror.
         """
         placement, interest = self.model.placement, self.interest
         usual = np.clip(placement.usual, 0.01, 0.99)
@@ -207,7 +207,7 @@ def _sigmoid(log_odds: Floats) -> Floats:
 def _logistic(design: Floats, base: Floats, weights: Floats, n: int) -> tuple[Floats, Floats]:
     """Fit a logistic regression under a N(0, I) prior, where the first n rows are the positives.
 
-    Return the mode and the likelihood's Hessian. Newton's steps are halved until they help.
+    Return the mode and the likelihood's Hessian. Newton's steps are halved until the loss falls.
     """
     ones = (np.arange(len(design)) < n).astype(np.float32)
 

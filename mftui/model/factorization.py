@@ -26,7 +26,7 @@ ROUNDING = 1e-4  # stars; a column of Q that stays below this is only rounding e
 
 @dataclass(frozen=True, eq=False)
 class CrowdUsers:
-    """The crowd's factors and ratings. They are kept apart, being large and needed by no taste."""
+    """The crowd's factors and ratings. They are large and unused by `Taste`, so read lazily."""
 
     user_ids: pl.Series
     users: Floats  # users × dimensions
@@ -64,7 +64,7 @@ class Factorization:
 
     @property
     def counts(self) -> Indices:
-        """How many ratings each movie has."""
+        """Each movie's number of ratings."""
         return self.audience.counts
 
     @property
@@ -114,7 +114,7 @@ class Factorization:
         return (list(self.dimensions[:-1]) or numbered) + ["user_bias"] * has_bias, weights
 
     def factors(self, design: Floats, offset: Floats) -> tuple[list[str], Floats, Floats]:
-        """The columns' names, P for `user_ids`, and Q for films of this design and offset.
+        """Return the column names, P for `user_ids`, and Q for films of this design and offset.
 
         P Qᵀ is the unclipped prediction. If the model has movie biases or a mean, they are the last
         columns of Q, and the matching columns of P are ones.
@@ -132,7 +132,7 @@ class Factorization:
 
     @property
     def _centre(self) -> Floats:
-        """The mean design, weighted by counts. A "mixed" user bias is the user's f · this."""
+        """The mean design, weighted by counts. A "mixed" user bias is f · `_centre`."""
         return np.asarray(np.average(self.prior.design, axis=0, weights=self.counts), np.float32)
 
     def keep(self, path: Path) -> None:

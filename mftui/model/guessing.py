@@ -1,7 +1,7 @@
 """Guessing moods for the films that have few tags or none.
 
-Only moods are guessed. A subject such as "vampires" can pass the held-out test, but the films that
-have it are mostly tagged already, so the remaining guesses are nearly all wrong.
+Only moods are guessed. A subject such as "vampires" can pass the held-out test, but the films on
+that subject are mostly tagged already, so the remaining guesses are nearly all wrong.
 """
 
 import numpy as np
@@ -18,7 +18,7 @@ FEWEST_EXAMPLES = 200  # The fewest well-tagged films, rated by the crowd, from 
 # Learn only from this many of the best-known films. Well-tagged obscure films are a biased
 # sample: Wikidata, for one, describes erotic thrillers at length.
 EXAMPLES_AMONG = 4_000
-# Guess only for the best-known films, since the others' factors are too unsure.
+# Guess only for the best-known films, since the others' factors are too noisy.
 MOST_GUESSED = 30_000
 MOST_PER_FILM = 3
 

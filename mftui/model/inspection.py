@@ -1,4 +1,4 @@
-"""Looking inside a model: similar movies, and its axes."""
+"""A model's principal axes, and the films, genres and directors at their ends."""
 
 from dataclasses import dataclass
 
@@ -12,17 +12,17 @@ from mftui.model.model import Model
 from mftui.model.taste import Taste
 
 NAMED = 3  # This many genres, and directors, name each end of an axis.
-WELL_KNOWN = 400  # the films that axes are drawn through
+WELL_KNOWN = 400  # the axes are computed from this many of the most-rated films
 
 
 @dataclass(frozen=True, eq=False)
 class Axis:
     low: Indices  # the films at the low end, the furthest first; `high` likewise
     high: Indices
-    low_names: list[list[str]]  # the genres, and then the directors, that lean that way
+    low_names: list[list[str]]  # the genres, and then the directors, typical of the low end
     high_names: list[list[str]]
     rows: Indices  # well-known films
-    places: Floats  # where they lie along it, with a deviation of 1
+    places: Floats  # those films' coordinates on the axis, with a standard deviation of 1
     length: float  # the stars that one deviation is worth to someone with a factor of 1 on it
 
 
@@ -54,7 +54,7 @@ def position(taste: Taste, axis: Axis) -> float:
 
 
 def _end(model: Model, films: Films, place: Floats) -> Indices:
-    """Order the films toward one end, with variety, so that a trilogy does not fill it."""
+    """Order the films toward one end, with variety, so that a trilogy does not fill the list."""
     half = np.argsort(-place, kind="stable")[: len(films) // 2]
     order, _ = ranking.varied(place[half], model.likeness, films.rows[half], 1)
     return films.rows[half[order]]

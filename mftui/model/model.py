@@ -32,7 +32,7 @@ from mftui.progress import SILENT, Progress
 from mftui.search.tags import Tags
 from mftui.tables.columns import is_plain_type
 
-# The groups of the placement's table that each of the hybrid's switches stands for.
+# The groups of the placement's table that each on/off setting of `hybrid` controls.
 SWITCHED = {
     "genres": ("genres",),
     "year": ("year", "novelty"),
@@ -71,14 +71,13 @@ class Model:
 
     @cached_property
     def guesses(self) -> Tags:
-        """Moods for the films that have few tags or none."""
+        """Guessed moods for films with few tags."""
         return self.guessed or guess_tags(self.placement, self.catalog.tags)
 
     def predict(self, pairs: pl.DataFrame) -> Floats:
-        """The stars for each row of user_id and movie_id.
+        """Predict the stars for each row of a table with the columns user_id and movie_id.
 
-        An unknown user is taken for someone who has rated nothing, and an unknown movie for the
-        data set's average one.
+        An unknown user counts as having rated nothing. An unknown movie counts as the average one.
         """
         if not isinstance(pairs, pl.DataFrame) or {"user_id", "movie_id"} - set(pairs.columns):
             raise MftuiError("predict takes a polars DataFrame with user_id and movie_id")
@@ -97,7 +96,7 @@ class Model:
         return np.clip(stars, prior.lowest, prior.highest)
 
     def factors(self) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """P and Q: user_id or movie_id, then the same columns. Row · row is a prediction."""
+        """Return tables P and Q: an id column, then factors whose dot product is a prediction."""
         crowd, everything = self.factorization, np.arange(len(self.catalog))
         names, users, movies = crowd.factors(*self.design_and_offset(everything))
 
@@ -111,7 +110,7 @@ class Model:
         )
 
     def similar(self, movie_id: MovieId, n: int = 10) -> pl.DataFrame:
-        """The movies most like one, the most alike first: movie_id, title, year."""
+        """Return the nearest movies first, in a table with the columns movie_id, title and year."""
         rows = self.similar_rows(int(rows_of(self.catalog, [movie_id])[0]), n)
         return self.catalog.movies[["movie_id", "title", "year"]][rows]
 
@@ -135,7 +134,7 @@ class Model:
         days: Mapping[MovieId, date] | None = None,
         today: date | None = None,
     ) -> Taste:
-        """One person's taste, from their stars and the days of those, by movie id."""
+        """Make one person's taste from their ratings and rating dates, both keyed by movie id."""
         days = {} if days is None else days
         if not isinstance(ratings, Mapping):
             raise MftuiError("taste takes a mapping from movie id to stars")
@@ -176,7 +175,7 @@ class Model:
         ago = np.maximum(today.toordinal() - ordinals[last], 0)
         ago = np.nan_to_num(ago, nan=np.nanmax(ago, initial=0))  # undated ones are the oldest
         if (ago == ago[:1]).all():
-            ago[:] = 0  # one day says nothing of their order
+            ago[:] = 0  # a single date says nothing of the ratings' order
         now = today.year + (today.timetuple().tm_yday - 1) / 366
         marked = (np.asarray(each, np.intp) for each in (hidden, listed, seen))
         marks = Marks(*(distinct(each[~np.isin(each, rated, kind="table")]) for each in marked))
@@ -225,7 +224,7 @@ class Model:
 
 
 def place(factorization: Factorization, catalog: Catalog, progress: Progress = SILENT) -> Model:
-    """A model whose films are placed already, so that its first list is as quick as any."""
+    """Build a model and place its films now, so that its first ranking is not delayed."""
     return Model(factorization, catalog, place_films(factorization, catalog, progress))
 
 

@@ -14,7 +14,7 @@ from mftui.model.factorization import Factorization
 from mftui.progress import Progress
 
 MOST_TAGS = 400
-NICHE_STEP = 0.85  # Each of a film's niches counts this much of the one before it.
+NICHE_STEP = 0.85  # Each of a film's niches weighs this fraction of the one before.
 
 
 def place_films(crowd: Factorization, catalog: Catalog, progress: Progress) -> Placement:
@@ -37,7 +37,7 @@ def place_films(crowd: Factorization, catalog: Catalog, progress: Progress) -> P
         _labels(catalog),
         catalog.has_facts,
     )
-    # A model with features has already placed its unrated films, as well as can be without facts.
+    # A model with features has already placed its unrated films, and only facts can do better.
     kept = (crowd.counts > 0) | ("content" in crowd.kind.evidence and not catalog.has_facts)
     with one_blas_thread():
         return placement.place(crowd.prior, crowd.audience, films, crowd.dimensions, kept, progress)

@@ -1,4 +1,4 @@
-"""The person's own films that a reason may name: only true neighbours of the film in question."""
+"""The person's own films that a reason may name: the neighbours of the film being explained."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ class RatedFilms:
     def near(
         self, rows: Sequence[int] | Rows, among: Indices, likeness: Likeness
     ) -> list[list[RatedFilm]]:
-        """Find each row's true neighbours among the history's positions `among`.
+        """Find each row's neighbours among the history's positions `among`.
 
         They are sorted by likeness times how far their stars are from 3.
         """
@@ -85,7 +85,6 @@ def listed(words: Iterable[str]) -> str:
 
 
 def felt(films: Sequence[RatedFilm]) -> str:
-    """Return "loved", "liked" or "disliked", going by the lowest stars among the films."""
     least = min(film.stars for film in films)
     return "loved" if least >= LOVED else "liked" if least > DISLIKED else "disliked"
 

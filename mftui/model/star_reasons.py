@@ -1,4 +1,4 @@
-"""The parts that a film's predicted stars are the sum of, and the words for each."""
+"""The terms that sum to a film's predicted stars, and the wording of each."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -7,15 +7,15 @@ from mftui.engine.evidence import Evidence, Maker, Part
 from mftui.model.rated_films import RatedFilm, RatedFilms, felt, listed, titles
 from mftui.text import count
 
-LEAST = 0.03  # stars: smaller parts are folded into one
-NEGLIGIBLE = 0.005  # A fold smaller than this would print as 0, so it joins the baseline.
+LEAST = 0.03  # stars: smaller parts are merged into one remainder
+NEGLIGIBLE = 0.005  # A remainder smaller than this would print as 0, so it joins the baseline.
 NAMED = 3  # the most rated films that one reason names
 # Each kind of part has two phrases: for when it adds stars, and for when it subtracts them.
 _WORDS = {
     "baseline": ("what most people give it",) * 2,
     "estimate": ("what people give films like it",) * 2,
     "constant": ("the start for any film",) * 2,
-    # The level depends on the film's votes and mean, so one person can be given both phrases.
+    # "level" depends on the film's votes and mean, so one person can get both phrases.
     "level": ("you rate such films higher", "you rate such films lower"),
     "factors": ("people with your taste like it more", "people with your taste like it less"),
     "kind": ("you like {}", "you are less keen on {}"),
@@ -92,7 +92,7 @@ class Explainer:
     has_biases: bool
 
     def reasons(self, row: int, limit: int | None) -> list[Reason]:
-        """Return the baseline, the `limit` largest parts, and the rest folded into one.
+        """Return the baseline, the `limit` largest parts, and the sum of the rest.
 
         Their stars sum to the unclipped prediction.
         """

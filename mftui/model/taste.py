@@ -43,22 +43,25 @@ class Taste:
         self._adviser = Adviser(self.evidence, rated, self.name_of)
 
     def predict(self, movie_ids: Iterable[MovieId]) -> pl.DataFrame:
-        """In the order asked: movie_id, stars, and the low and high of the 80% range."""
+        """Return a table with the columns movie_id, stars, low and high (the 80% range)."""
         return self.table(rows_of(self.catalog, movie_ids)).drop("title", "year")
 
     def recommend(self, n: int = 10, page: Page = "picks") -> pl.DataFrame:
-        """Unrated movies, best first: movie_id, title, year, stars, low, high."""
+        """Return the best unrated movies first, with `predict`'s columns plus title and year."""
         return self.table(rank([self], n, page=page)[0])
 
     def explain(self, movie_id: MovieId) -> pl.DataFrame:
-        """The baseline, then each reason by size. The stars sum to the unclipped prediction."""
+        """Return a table with the columns reason and stars: the baseline, then reasons by size.
+
+        The stars sum to the unclipped prediction.
+        """
         reasons = self.reasons(int(rows_of(self.catalog, [movie_id])[0]))
         return pl.DataFrame(
             {"reason": [r.sentence for r in reasons], "stars": [r.stars for r in reasons]}
         )
 
     def why(self, movie_ids: Iterable[MovieId]) -> list[str]:
-        """A sentence for each movie of a list, as a friend would give it."""
+        """Return a sentence for each movie, saying why it might suit the person."""
         return list(map(str, self.why_of(rows_of(self.catalog, movie_ids).tolist())))
 
     def question(self, skipped: Iterable[MovieId] = ()) -> MovieId | None:
@@ -67,7 +70,7 @@ class Taste:
         return None if row is None else self.catalog.movies["movie_id"][row]
 
     def weights(self) -> pl.DataFrame:
-        """The person's own weight on each feature, factor and maker: feature, weight."""
+        """Return a table with the columns feature and weight. It covers factors and makers too."""
         factors, others, makers = self.evidence.weights()
         names, values = self.crowd.weights(factors)
         rows = [*zip(names, values.tolist(), strict=True), *others.items()]
@@ -81,7 +84,7 @@ class Taste:
 
     @cached_property
     def stars(self) -> Floats:
-        """The predicted stars of every film in the catalog."""
+        """Every film's predicted stars."""
         return self.stars_of(np.arange(len(self.catalog)))
 
     def stars_of(self, rows: ArrayLike) -> Floats:
@@ -124,7 +127,7 @@ class Taste:
             return self.person.stars.left_out()[self._as_given]
 
     def next_question(self, skipped: Iterable[int] = ()) -> int | None:
-        """The row to ask about next, given those that they have not seen; None if none is left."""
+        """The row to ask about next, given the rows skipped as unseen; None if none is left."""
         unseen = np.fromiter(skipped, np.intp)
         allowed = self.unrated & self.other_than(unseen) & self.listable
         if not allowed.any():
@@ -177,11 +180,11 @@ def rank(
 ) -> tuple[Rows, Floats]:
     """The best n allowed rows, and their match from 0 to 1.
 
-    With no `page`, the allowed films are put in order and none of a page's rules holds. Unless
+    With no `page`, the allowed films are sorted without any page's rules. Unless
     `allowed` says otherwise, adult films and the first person's marked ones are left out.
-    `gems` runs from -1, crowd-pleasers, to 1, hidden gems; `variety` from 0 to 1. Films that were
-    `asked` for may be of any type or year, and any number of one director's. Those that one of the
-    people has rated are left out, unless `rated`.
+    `gems` runs from -1, crowd-pleasers, to 1, hidden gems; `variety` from 0 to 1. `asked` lifts
+    the limits on type, year and films per maker. Films that any of the people has rated are left
+    out, unless `rated` is set.
     """
     check_count(n)
     if page is not None and page not in PAGES:

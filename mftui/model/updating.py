@@ -44,7 +44,7 @@ def update(model: Factorization, frame: pl.DataFrame) -> Factorization:
 
 
 def catch_up(model: Factorization, data: Dataset, progress: Progress) -> Factorization | None:
-    """The model updated to a later state of its data set, or None if that takes a new fit.
+    """The model updated to a later state of its data set, or None if a new fit is needed.
 
     The data set's movies must begin with the model's, unchanged: see `only_gained_movies`.
     """

@@ -1,4 +1,4 @@
-"""Why a film might suit a person, as a friend would say it.
+"""Sentences that say why a film might suit a person.
 
 Every cause is a fact that the person can check: a film of theirs, a maker, or a count.
 """
@@ -19,7 +19,7 @@ from mftui.model.rated_films import RatedFilm, RatedFilms, felt, titles
 RUN, MOST_ALIKE = 10, 3  # Of each RUN films on a page, at most MOST_ALIKE share an opening.
 UNLIKELY = 0.5  # A film this many stars under the person's mean, and under 3, is advised against.
 FAVOURITE = 4  # stars
-FAN_FILMS, FAN_SHARE = 3, 0.02  # A label needs this many favourites, and this share of them.
+FAN_FILMS, FAN_SHARE = 3, 0.02  # A label must be on this many favourites, and this share of them.
 # A label must also be FAN_LIFT times as common in the favourites as in the POPULAR top films.
 FAN_LIFT, POPULAR = 2.5, 1000
 # A niche is named if the film belongs to it by more than IN_NICHE. One that holds over BROAD of
@@ -144,7 +144,7 @@ class Adviser:
             yield from (Why("niche", niche, (film,)) for niche in own if niche in niches)
 
     def _niches(self, rows: Indices) -> list[list[str]]:
-        """List each film's niches, the one that it belongs to most first."""
+        """List each film's niches, the strongest first."""
         placement = self.rated.placement
         columns = placement.columns.get("niches", slice(0))
         names, table = placement.names[columns], placement.films(rows).table[:, columns]
@@ -157,7 +157,7 @@ class Adviser:
         history, found = self.rated.history, []
         for maker in self.evidence.makers(row):
             theirs, name = maker.rated[history.rows[maker.rated] != row], self.name_of(maker)
-            if column := ROLE_COLUMNS.get(maker.role):  # only the films that they had this role in
+            if column := ROLE_COLUMNS.get(maker.role):  # only the maker's films in this role
                 credited = self.rated.catalog.movies[column].gather(history.rows[theirs])
                 theirs = theirs[credited.list.contains(name).to_numpy()]
             is_minor = maker.role in ("writer", "cast")
@@ -195,7 +195,7 @@ class Adviser:
         yield Why("stars", title or "it", mean=stars)
 
     def _labels(self, rows: Indices) -> Counter[str]:
-        """Count some films' tags, countries and niches (or else genres), as sentences say them."""
+        """Count some films' tags, countries and niches (or else genres), worded for a sentence."""
         catalog = self.rated.catalog
         tagged = np.count_nonzero(catalog.tags.matrix(rows.astype(np.intp)), axis=0)
         counts = Counter(

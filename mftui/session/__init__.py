@@ -1,1 +1,1 @@
-"""One profile on one model: all that the screens and the commands use."""
+"""One profile on one model: the interface for the screens and the commands."""

@@ -1,4 +1,4 @@
-"""What a line of a list says about one film."""
+"""The data that one line of a list shows about a film."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""An opened data set: its catalog and the crowd's view of each movie, without the ratings.
+"""An opened data set: its catalog and each movie's histogram of ratings.
 
 The modules that read files are imported on use, since a launch from the cache needs none of them.
 """
@@ -37,7 +37,7 @@ _log = logging.getLogger(__name__)
 class Crowd:
     source: Source
     folder: Path  # the cache folder
-    stamp: str  # a key of the sizes and times of the data set's files and of the facts
+    stamp: str  # a hash of the sizes and times of the data set's and the facts' files
     digest: str  # a hash of the files' content; empty until they are read
     catalog: Catalog
     histogram: NDArray[np.int32]  # movies × half stars
@@ -64,7 +64,7 @@ class Crowd:
 
     @property
     def cache_stem(self) -> Path | None:
-        """The path, without a suffix, for caching what depends only on the files and facts."""
+        """The base path of this catalog's cache files, or None until the data set is hashed."""
         name = "+".join(filter(None, (self.digest, self.facts_digest)))
         return self.folder / name if self.digest else None
 
@@ -143,12 +143,12 @@ def open_crowd(
 
 
 def _opened_as(catalog: Catalog, source: Source) -> Catalog:
-    """Give a cached catalog this source's name and place: the same content may lie elsewhere."""
+    """Give a cached catalog this source's name and location: copies of a data set share a cache."""
     return replace(catalog, name=source.name, location=source.location())
 
 
 def _with_facts(crowd: Crowd) -> Crowd:
-    """Join the installed facts to the crowd. If they are damaged, go on without them."""
+    """Add the installed facts (IMDb's and Wikidata's) to the catalog, unless they are damaged."""
     try:
         if not (installed := store.open_installed()):
             return crowd
@@ -173,7 +173,7 @@ def _with_facts(crowd: Crowd) -> Crowd:
 
 
 def forget_cached_facts(folder: Path, but: str | None = None) -> None:
-    """Delete what was cached for any facts other than those with the digest `but`."""
+    """Delete the cache files built from facts, except the files for the facts digest `but`."""
     for path in folder.glob("*+*"):
         if but is None or f"+{but}" not in path.name:
             with suppress(OSError):

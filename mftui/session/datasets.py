@@ -8,7 +8,7 @@ _EXPECTED = "crowd expected"
 
 
 def remove_dataset(preferences: Preferences, name: str) -> bool:
-    """Remove a data set. Return whether it was in use, in which case the bundled one now is."""
+    """Remove a data set. If it was in use, switch to the bundled one and return True."""
     library.remove_dataset(name)
     if was_in_use := preferences.data not in (None, *_usable()):
         preferences.use_data(None)

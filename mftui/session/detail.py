@@ -37,7 +37,7 @@ class Detail:
     overview: Overview | None = None
     likely: tuple[float, float] | None = None
     reasons: Sequence[Reason] = ()  # the baseline first
-    why: Why | None = None  # None for a film that they have seen
+    why: Why | None = None  # None for a film that the person has seen
     guests: Mapping[str, str] = field(default_factory=dict)  # "3.7", "gave 3.0" or "has seen it"
     similar: Sequence[Card] = ()
 
@@ -50,9 +50,9 @@ class Detail:
 def describe(
     session: Session, item: int | Film, reasons: int | None, page: Sequence[Item] = (), at: int = 0
 ) -> Detail:
-    """Gather a film's details, with at most `reasons` parts of its stars beside the baseline.
+    """Gather a film's details, with at most `reasons` reasons for its predicted stars.
 
-    `page` and the film's position `at` keep its sentence from repeating those above it.
+    The film is `page[at]`. Its `why` sentence avoids repeating those of the films above it.
     """
     overview = session.overviews.get(item) if isinstance(item, int) else None
     above = [row for row in page[at // RUN * RUN : at] if isinstance(row, int)]

@@ -31,7 +31,6 @@ def film_lists(session: Session) -> list[FilmList]:
 
 
 def film_list(session: Session, key: object) -> FilmList | None:
-    """The list with this key, or None if it has been deleted."""
     return next((each for each in film_lists(session) if each.key == key), None)
 
 

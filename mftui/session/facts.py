@@ -1,4 +1,4 @@
-"""The installed facts: their status, adding them from a folder, and removing them."""
+"""Describing, adding and removing the facts: film metadata from IMDb and Wikidata."""
 
 import shutil
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ def facts_status(verify: bool = False) -> FactsStatus | None:
     )
 
 
-# The functions below import `net` only when they run, since it takes a tenth of a second.
+# The functions below import `net` only when they run, since importing takes a tenth of a second.
 
 
 def add_facts(folder: Path, progress: Progress = SILENT) -> None:

@@ -1,4 +1,4 @@
-"""What a query finds: in the whole catalog, or among some films."""
+"""Running a query on the whole catalog, or on a given list of films."""
 
 import re
 from collections.abc import Sequence

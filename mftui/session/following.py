@@ -1,4 +1,4 @@
-"""Following one's own Letterboxd feed. It is off until asked for, and is kept for each profile."""
+"""Following one's own Letterboxd feed. Each profile must opt in."""
 
 import re
 import time
@@ -35,12 +35,12 @@ class Following:
 
     @property
     def last_news(self) -> str:
-        """The report of the last reading that brought anything."""
+        """The message from the last sync that changed the profile."""
         return str(self._kept.get("news", ""))
 
     @property
     def is_due(self) -> bool:
-        """Whether the last try is an hour away, in either direction: a clock may be put back."""
+        """Whether the last try is an hour or more from now, either way: clocks get put back."""
         return bool(self.user) and abs(time.time() - self._kept.get("tried", 0)) >= SECONDS_BETWEEN
 
     def start(self, text: str) -> str:
@@ -74,7 +74,7 @@ class Following:
         viewings = report.taken["viewed"]
         words = f"From Letterboxd: {count(viewings, 'viewing') if viewings else 'a change'}."
         # If a full feed's oldest entry is new, entries before it may have been missed.
-        # Lists have no name.
+        # Skip Letterboxd lists, whose records have no film name.
         entries = [outcome for outcome in report.outcomes if outcome.record.name]
         oldest = next(outcome for outcome in entries if outcome.events)
         if len(entries) >= FEED_LENGTH and "viewed" in oldest.taken:

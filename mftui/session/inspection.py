@@ -35,7 +35,7 @@ _LACKING = {
 @dataclass(frozen=True)
 class End:
     rows: list[int]  # the films at this end of an axis, the most extreme first
-    names: list[list[str]]  # the genres, and then the directors, that lean this way
+    names: list[list[str]]  # the genres, and then the directors, typical of this end
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def loss_curve(session: Session, model: Model, progress: Progress) -> LossCurve:
 
 
 def own_weights(taste: Taste) -> list[tuple[str, float]]:
-    """The person's largest weights. Features and makers alternate, or makers would fill it."""
+    """The person's largest weights. Features alternate with makers, who would dominate."""
     factors, _, makers = taste.evidence.weights()
     features, (names, weights) = taste.catalog.own.features, taste.crowd.weights(factors)
     shown = {n for n, group in zip(features.names, features.groups, strict=True) if group != "tags"}

@@ -21,7 +21,7 @@ _JUSTWATCH |= {"FR": "fr/recherche", "ES": "es/buscar"}
 
 
 def links_to(film: Film) -> dict[str, str]:
-    """Return the film's address on each site, keyed by the site's name."""
+    """Map each site's name to the film's URL there."""
     links = {}
     if film.imdb_id:
         links["IMDb"] = f"https://www.imdb.com/title/{film.imdb_id}/"

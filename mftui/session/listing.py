@@ -34,7 +34,7 @@ def item_of(entry: Entry) -> int | Film:
 
 @dataclass(frozen=True)
 class Listing:
-    """Builds and orders the lines of a list. It holds no state, so it costs nothing to make."""
+    """Builds and orders the lines of a list. It is stateless."""
 
     session: Session
 

@@ -29,7 +29,7 @@ def settings_of(crowd: Crowd, recipe: Recipe) -> dict[str, Value]:
 def cached_model(
     crowd: Crowd, recipe: Recipe, folder: Path, progress: Progress, interim: bool = False
 ) -> Model | None:
-    """Load a cached model. With `interim`, load the one from before the facts came or went."""
+    """Load a cached model. With `interim`, load one from before facts were added or removed."""
     path = _path(crowd, recipe, folder, has_facts=crowd.catalog.has_facts != interim)
     found = fetch_factorization(path, crowd.catalog.own)
     return placed_model(crowd, found, progress.stage(0, 1, "Placing the films")) if found else None
@@ -41,7 +41,7 @@ def rough_model(crowd: Crowd, progress: Progress = SILENT) -> Model:
 
 
 def obtain_model(crowd: Crowd, recipe: Recipe, folder: Path, progress: Progress = SILENT) -> Model:
-    # The share of the time that placing takes.
+    # The share of the progress bar for placing the films.
     placing = 0.3 if crowd.catalog.has_facts and not crowd.is_large else 0.1
     fitted = obtain_factorization(crowd, recipe, folder, progress.stage(0, 1 - placing))
     return placed_model(crowd, fitted, progress.stage(1 - placing, 1))
@@ -68,7 +68,7 @@ def obtain_factorization(
 
 
 def warm_model(model: Model, progress: Progress) -> None:
-    """Fill a new model's caches with a made-up taste, so that no key waits for them."""
+    """Fill a new model's caches with a made-up taste, so that no keypress waits for them."""
     rows = model.placement.order[:2].tolist()
     taste = model.taste_of(rows[:1], [model.catalog.scale.high])
     progress.check()

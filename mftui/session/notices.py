@@ -1,4 +1,4 @@
-"""The one line, if any, that the app says when a session opens."""
+"""The one line, if any, that the app shows when a session opens."""
 
 from contextlib import suppress
 from datetime import date

@@ -1,4 +1,4 @@
-"""What a film is about: the data set's own words, or Wikipedia's, kept for use offline."""
+"""Film summaries, from the data set or from Wikipedia, stored for use offline."""
 
 import sqlite3
 from collections.abc import Iterable, Mapping
@@ -37,7 +37,7 @@ class Overviews:
         self._path = find_paths().facts / "wikipedia.sqlite"
 
     def get(self, row: int) -> Overview | None:
-        """Return a film's overview if it is at hand. This never uses the network."""
+        """Return a film's overview if it is stored. This never uses the network."""
         from mftui.data.facts.premise import premise
 
         if own := self._movies["overview"][row]:

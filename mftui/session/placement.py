@@ -1,4 +1,4 @@
-"""Caching the placement: where a factorization puts every film of the catalog."""
+"""Caching the placement: the factors and statistics of every film in the catalog."""
 
 import hashlib
 from contextlib import suppress
@@ -14,7 +14,7 @@ from mftui.storage import cache_key, fetch, keep
 
 PLACEMENT_VERSION = 6  # raise it when a stored placement would no longer be right
 CACHED_FROM = 5000  # A catalog with fewer films is placed as quickly as a cached placement is read.
-# The cache keeps only this many, since each is large and every change of a setting makes one.
+# Keep only this many placements: each is large, and every change of a setting makes one.
 MOST_KEPT = 6
 
 

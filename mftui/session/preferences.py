@@ -1,4 +1,4 @@
-"""What is remembered between launches. Light enough to load before the first frame."""
+"""Settings saved between launches. Light enough to load before the first frame."""
 
 from collections.abc import Mapping
 from contextlib import suppress

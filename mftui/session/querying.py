@@ -49,7 +49,7 @@ def query_context(session: Asker) -> Context:
 
 
 def records_of(profile: Profile, entries: Sequence[Entry]) -> pl.DataFrame:
-    """A row of RECORDS for each entry."""
+    """Return a table with the schema RECORDS and a row for each entry."""
     lists = defaultdict(list)
     for each in Lists(profile).all():
         for entry in each.entries:
@@ -62,7 +62,7 @@ def records_of(profile: Profile, entries: Sequence[Entry]) -> pl.DataFrame:
 
 
 def viewing_records(groups: Sequence[Sequence[Viewing]]) -> pl.DataFrame:
-    """The years and notes of RECORDS, with a row for each group of viewings."""
+    """Return a table with the columns years and notes, and a row for each group of viewings."""
     years = _lists_of_words([str(v.day.year) for v in group if v.day] for group in groups)
     notes = [" ".join(text for v in group for text in (v.note, *v.tags)) for group in groups]
     notes_column = fold_all(pl.Series(notes, dtype=pl.String))

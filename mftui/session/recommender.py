@@ -1,4 +1,4 @@
-"""The lists of a session: For you's pages, any films in order of match, and similar films."""
+"""Ranked lists: the For you tab's pages, given films by match, and similar films."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,17 +15,17 @@ from mftui.search.selection import Ranking, Selection
 from mftui.session.session import Session
 from mftui.session.steering import Steering
 
-LENGTH = 200  # the films on one of For you's pages
+LENGTH = 200  # the films on one page of the For you tab
 
 
 @dataclass(frozen=True)
 class Recommender:
-    """Ranks films for a session. It keeps no state, so a new one is made for each use."""
+    """Ranks films for a session. It is stateless."""
 
     session: Session
 
     def page(self, name: Page, n: int = LENGTH, model: Model | None = None) -> Ranking:
-        """Rank one of For you's pages under the steering, by `model` or else the session's."""
+        """Rank a page of the For you tab, with the steering, by `model` or the session's model."""
         session = self.session
         return session.latest(
             ("page", name, model and model.name),
@@ -60,7 +60,7 @@ class Recommender:
     def candidates(self, page: Page) -> Mask:
         """The rows that a page chooses from, before the query narrows them."""
         session, unseen = self.session, self.unseen()
-        # Picks and Finds leave out the watchlist, whose films the person already knows of.
+        # The Picks and Finds pages omit the watchlist, whose films the person already knows of.
         if page != "new" and not session.select(session.steering.query).asks_for_own:
             unseen &= self._other_than([session.profile.marked("listed")])
         if not session.model:
@@ -85,7 +85,7 @@ class Recommender:
         return session.taste().table(rows).with_columns(guests)
 
     def question(self) -> int | None:
-        """Choose the quick round's next film, passing over marked and skipped films."""
+        """Choose the quick round's next film, excluding marked and skipped films."""
         session, profile = self.session, self.session.profile
         marked = [profile.marked(mark) for mark in ("seen", "listed", "hidden")]
         passed = np.concatenate([profile.likely(), *marked, profile.not_seen()])
@@ -138,7 +138,7 @@ class Recommender:
 
 
 def _names_films(selection: Selection) -> bool:
-    """Whether a query asks for particular films, which lifts the cap on places per maker."""
+    """Whether a query asks for particular films, which lifts the cap on films per maker."""
     by_title = bool(selection.query.words) and not selection.described
     by_maker = selection.asks_for_people or selection.asks_for_series
     return by_title or by_maker or selection.asks_for_types or selection.asks_for_own

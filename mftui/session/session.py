@@ -1,4 +1,4 @@
-"""One profile on one model: all that the screens and the commands ask for."""
+"""One profile on one model: the state that the screens and the commands share."""
 
 import sys
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -54,11 +54,11 @@ class Session:
         self.tuning = Tuning(preferences, crowd, self.profile.data_set.key, cache)
         self.guests: list[Profile] = []
         self.model: Model | None = None
-        self.serving: Recipe | None = None  # None while a rough model, or none, stands in
+        self.serving: Recipe | None = None  # None until a fully fitted model is in use
         self.steering = Steering()
         self.overviews = Overviews(self.catalog)
         self._latest: dict[Hashable, tuple[object, Any]] = {}
-        self._working = RLock()  # A thread waits for a result that another is working out.
+        self._working = RLock()  # A thread waits for a result that another is computing.
 
     def open_profile(self, name: str) -> Profile:
         return Profile(self.journal, name, self.catalog, self.crowd.matcher)
@@ -89,7 +89,7 @@ class Session:
         self.steering = replace(steering, query=self.select(steering.query).check().query)
 
     def refresh(self) -> bool:
-        """Pick up what other processes wrote, and say whether there was any."""
+        """Load other processes' changes to the profiles. Return whether there were any."""
         if self.guests:
             profiles = self.journal.profiles()
             self.guests = [guest for guest in self.guests if guest.name in profiles]
@@ -103,7 +103,7 @@ class Session:
             print(warning, file=sys.stderr)
 
     def same_rows(self, later: "Session") -> bool:
-        """Whether each row and each person here is the same in a later session."""
+        """Whether this catalog's film and person indices are still valid in a later session."""
         pairs = [
             (self.catalog.movies["movie_id"], later.catalog.movies["movie_id"]),
             (self.catalog.people, later.catalog.people),
@@ -112,7 +112,7 @@ class Session:
         return is_same and self.crowd.source.path == later.crowd.source.path
 
     def counterpart(self, earlier: "Session", item: int | Film) -> int | Film:
-        """The row here of an earlier session's film, or a Film if this catalog lacks it."""
+        """Map an earlier session's film to its row in this catalog, or to a Film if it has none."""
         if isinstance(item, Film):
             entry = earlier.entry(item)
             now = entry and self.profile.current(entry)
@@ -147,7 +147,7 @@ class Session:
 
     @cached_property
     def regard(self) -> NDArray[np.float64]:
-        """Everyone else's stars for each film: IMDb's if there are facts, or else the crowd's."""
+        """Each film's mean rating in stars: IMDb's if it is installed, or else the crowd's."""
         if self.catalog.has_facts:
             return (self.catalog.movies["imdb_rating"] / 2).to_numpy()
         return np.asarray(self.crowd.means)
@@ -189,7 +189,7 @@ class Session:
         return self.crowd.search.complete(text, cursor, query_context(self))
 
     def allowed(self, selection: Selection, listable: bool = True) -> Mask:
-        """The rows that fit a query's words and terms."""
+        """Mask the rows that fit a query."""
         return self.crowd.search.allowed(selection, listable)
 
     def mask_of(self, rows: ArrayLike) -> Mask:

@@ -1,4 +1,4 @@
-"""Getting today's films and a real crowd: the parts, their order, and what is left to get."""
+"""Planning and running setup's downloads: film metadata ("facts") and a large crowd."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ from mftui.session.models import memory_warning, obtain_factorization
 from mftui.session.preferences import Preferences
 from mftui.session.session import Session
 
-FRESH_DAYS = 7  # Younger facts are not refreshed while there are parts still to download.
+FRESH_DAYS = 7  # Facts newer than this are not refreshed while parts remain to download.
 _log = logging.getLogger(__name__)
 
 
@@ -115,7 +115,7 @@ def get_parts(
 
 
 def pause_asked(failures: Failures) -> float:
-    """Return the seconds of pause that Wikidata asked for, or 0 if that did not stop it."""
+    """Return the seconds of pause that Wikidata asked for, or 0 if it asked for none."""
     error = failures.get(WIKIDATA)
     return error.pause if isinstance(error, net.Transient) and TITLES not in failures else 0
 

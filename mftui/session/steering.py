@@ -1,4 +1,4 @@
-"""What a person asks of the list tonight, beyond their taste."""
+"""The query and the two dials with which a person adjusts their recommendations."""
 
 from dataclasses import dataclass, field
 
@@ -22,7 +22,6 @@ class Steering:
         return bool(self.query or self.gems or self.variety)
 
     def dials(self) -> list[str]:
-        """A phrase for each dial that is turned."""
         end = "hidden gems" if self.gems > 0 else "crowd-pleasers"
         turned = {end: abs(self.gems), "variety": self.variety}
         return [f"{name} {share:.0%}" for name, share in turned.items() if share]

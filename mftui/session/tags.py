@@ -14,8 +14,8 @@ from mftui.session.session import Session
 MOODS = ("feel-good", "funny", "cosy", "romantic", "tense", "scary", "sad", "mind-bending")
 FEWEST_FOR_A_MOOD = 10  # films
 FEWEST_RATED = 3  # A tag is reported only if the person has rated this many films with it.
-DAMPING = 4  # Each tag's mean is shrunk by adding this many films at the person's usual stars.
-LEAST_LIFT = 0.15  # A tag is reported only if it is this many stars from the person's usual.
+DAMPING = 4  # Each tag's mean is shrunk by adding this many films at the person's mean rating.
+LEAST_LIFT = 0.15  # A tag is reported only if it is this many stars from the person's mean.
 MOST_SHOWN = 5  # tags for one film
 
 
@@ -42,7 +42,7 @@ class TagLeaning:
     name: str
     films: int  # How many films with the tag the person has rated.
     stars: float  # The person's mean stars for those films.
-    lift: float  # Stars above the person's usual, shrunk towards 0 if the films are few.
+    lift: float  # Stars above the person's mean, shrunk towards 0 if the films are few.
 
     @property
     def query(self) -> Query:
@@ -74,9 +74,9 @@ def moods(session: Session) -> list[str]:
 def tag_leanings(
     session: Session, n: int, rated: tuple[Rows, NDArray[Any]]
 ) -> tuple[list[TagLeaning], list[TagLeaning]]:
-    """Find the tags that the person rates furthest above their usual stars, and furthest below.
+    """Find the tags that the person rates furthest above their mean, and furthest below.
 
-    `rated` is their rows and stars. Their usual stars are the mean over the films with any tag.
+    `rated` holds the person's rows and stars. The mean is over their films that have any tag.
     """
     tags, (rows, given) = session.catalog.tags, rated
     stars = np.full(len(session.catalog), np.nan)

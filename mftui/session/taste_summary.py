@@ -1,4 +1,4 @@
-"""A person's taste, set against everyone else's: IMDb's voters, or else the crowd."""
+"""A person's taste, compared with that of IMDb's voters, or else of the crowd."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -100,7 +100,7 @@ def own_error(taste: Taste) -> float:
 
 
 def crowd_error(session: Session) -> float:
-    """The RMSE of taking everyone else's stars for each of the person's ratings."""
+    """The RMSE of predicting each of the person's ratings by the film's mean rating."""
     crowd, (rows, stars) = session.crowd, session.profile.rated()
     overall = np.nansum(crowd.means * crowd.counts) / max(1, crowd.size)
     return float(np.sqrt(np.mean((np.nan_to_num(session.regard[rows], nan=overall) - stars) ** 2)))

@@ -14,8 +14,7 @@ from mftui.progress import Progress
 # A fit's peak memory, with a margin. The fixed part covers the catalog, and the facts that setup
 # installs meanwhile.
 FIXED_BYTES, BYTES_A_RATING = 1000 * 10**6, 85
-# People are kept or dropped in a few groups, so that a resumed fit is likely to get the same
-# people.
+# People are kept or dropped in a few groups, so a resumed fit likely gets the same people.
 GROUPS = 20
 
 

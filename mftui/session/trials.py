@@ -1,4 +1,4 @@
-"""Tune's runs on validation data, remembered for as long as the data set stays the same."""
+"""The Tune tab's validation runs, saved until the data set changes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass

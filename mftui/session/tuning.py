@@ -1,4 +1,4 @@
-"""The choice of model and settings for one data set, and the rule for which model serves."""
+"""The choice of model and settings for one data set, and loading or fitting that model."""
 
 from itertools import product
 from pathlib import Path
@@ -64,7 +64,7 @@ class Tuning:
     def at_hand(self, progress: Progress = SILENT, *recipes: Recipe) -> Served | None:
         """Return the best cached model of these recipes: by default the chosen, then the proven.
 
-        Failing those, a model that was fitted before the facts came or went stands in.
+        If none is cached, fall back on a model from before the facts were added or removed.
         """
         for interim, recipe in product((False, True), recipes or (self.recipe(), self.proven())):
             if model := cached_model(self._crowd, recipe, self._cache, progress, interim):
@@ -80,7 +80,7 @@ class Tuning:
     def serve(self, name: str | None = None, progress: Progress = SILENT) -> Served:
         """Return the chosen or the named model, for a caller that will not swap in a better one.
 
-        This waits for a fit, unless the crowd is large and only the facts have come or gone.
+        This waits for a fit, unless the crowd is large and only the facts have changed.
         """
         recipe = self.recipe(name)
         near_enough = self.at_hand(progress, recipe) if self._crowd.is_large else None

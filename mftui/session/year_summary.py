@@ -30,7 +30,6 @@ class YearSummary:
 
 
 def years(session: Session) -> list[int]:
-    """The years that have a summary, the latest first."""
     return sorted(_by_year(session), reverse=True)
 
 

@@ -196,7 +196,7 @@ class Actions(DOMNode):
         self.say(f"{name} is back to its default settings")
 
     def action_cancel(self) -> bool:
-        """Stop all training, and go back to the settings of the model that is serving."""
+        """Stop all training, and go back to the settings of the model in use."""
         if task := self.background.running(*MODEL_TASKS):
             self.session.tuning.revert()
             self.background.cancel(*MODEL_TASKS)

@@ -1,4 +1,4 @@
-"""The app: its look, its signals, and the way from the first frame to the main screen."""
+"""The app: its themes, its signal handlers, and loading the main screen."""
 
 import asyncio
 import gc
@@ -42,7 +42,7 @@ class Mftui(App[str]):
         "dialogs/dialogs.tcss",
     ]
     ALLOW_SELECT = False
-    ENABLE_COMMAND_PALETTE = False  # The app has its own, in the look of its other dialogs.
+    ENABLE_COMMAND_PALETTE = False  # dialogs/palette.py matches the app's other dialogs.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", priority=True),
         Binding("ctrl+z", "suspend_process", priority=True),

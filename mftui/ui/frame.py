@@ -126,7 +126,7 @@ class Frame(Screen[None]):
         return await self.app.push_screen_wait(dialog)
 
     async def action_show(self, name: str, subject: Subject = None) -> None:
-        """Go to a page, or to the page of a tab that was last seen."""
+        """Go to a page or, given a tab's name, to its last visited page."""
         self.set_focus(None)
         await self.pages.show(name, subject)
 
@@ -174,7 +174,7 @@ class Frame(Screen[None]):
         """Redraw after a write to the journal, and say what it `did`, if anything."""
         if did:
             self.status.say_saved([Span(f" {did}")])
-        self.read_journal()  # New facts may have replaced the session that a dialog wrote to.
+        self.read_journal()  # A download may have replaced the session a dialog wrote to.
         self.update()
 
     def start_list_over(self) -> None:

@@ -12,7 +12,7 @@ from mftui.session.preferences import Preferences
 from mftui.ui.app import Mftui
 from mftui.ui.keys import read_keymap
 
-# How soon a training thread hands the interpreter back to the screen's.
+# How soon a training thread releases the GIL to the UI thread.
 SWITCH_SECONDS = 0.0005
 
 

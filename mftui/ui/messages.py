@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class SessionOpened(Message):
-    """A new session is ready. Its rows mean other films, so the handler repaints at once."""
+    """A new session is ready. Row numbers may differ, so the handler repaints at once."""
 
     session: "Session"
 

@@ -1,4 +1,4 @@
-"""Which page is in front, and the way back from it."""
+"""The current page, and the history that Back uses."""
 
 from collections.abc import Callable
 from pkgutil import resolve_name
@@ -32,21 +32,21 @@ class Navigator:
         self._last_page = {tab: next(iter(pages_of(tab))) for tab in TABS}
 
     async def show(self, name: str, subject: Subject = None) -> None:
-        """Go to a page. A tab's name stands for the page of it that was last seen."""
+        """Go to a page. A tab's name means that tab's last visited page."""
         view, page = self.view, self._last_page.get(name, name)
         if (page, subject) != (view.page, view.subject) and not view.leads_to:
             self._history.append(Visit(view.page, view.subject, view.body.cursor, view.wanted))
         await self._display(page, subject)
 
     async def back(self, wanted: Query | None = None) -> None:
-        """Go to the page before, with the query that it had, or with this one."""
+        """Go to the previous page, restoring its query unless `wanted` is given."""
         if not self._history:
             if not self.view.tab:
                 await self._display(HOME, None)
             return
         visit = self._history.pop()
         view, wanted = self.views[visit.page], visit.wanted if wanted is None else wanted
-        # The steering of For you lasts until it is lifted.
+        # The For you tab keeps its query until it is cleared.
         if view.tab != "for_you" and (view.subject, view.wanted) != (visit.subject, wanted):
             view.subject, view.wanted = visit.subject, wanted
             view.rewind()

@@ -38,5 +38,5 @@ PAGES = {
 
 
 def pages_of(tab: str | None) -> dict[str, str]:
-    """The titles of a tab's pages by name, in the order in which they are turned."""
+    """The titles of a tab's pages by name, in display order."""
     return {name: page.title for name, page in PAGES.items() if tab and page.tab == tab}

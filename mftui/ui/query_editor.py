@@ -1,4 +1,4 @@
-"""Typing a query. Terms narrow the page that it began on, and words go to the whole catalog."""
+"""Typing a query. Terms (`year:1999`) filter the page, and words search the whole catalog."""
 
 from collections.abc import Callable
 
@@ -38,7 +38,7 @@ class QueryEditor:
         if self._origin is None:
             return
         (origin, before), bar, pages = self._origin, self._bar, self._pages
-        if bar.box.value == " " and before:  # Space, over the selected query, adds to it.
+        if bar.box.value == " " and before:  # Space appends to the selected query.
             bar.box.value = f"{before} "
             bar.box.cursor_position = len(bar.box.value)
             return

@@ -24,7 +24,7 @@ _log = logging.getLogger(__name__)
 
 
 class Setup:
-    """Runs setup's tasks. They only install files: `Workers.poll` notices and opens those."""
+    """Runs setup's tasks. They only install files: `Workers.poll` then opens the new files."""
 
     def __init__(
         self, tasks: Tasks, preferences: Preferences, cache: Path, use_crowd: Callable[[str], None]
@@ -77,7 +77,7 @@ class Setup:
         setup = await task.run(import_module, "mftui.session.setup")
         try:
             await task.run(self._get, [setup.WIKIDATA], task)
-        except MftuiError as error:  # Another process is at work on the facts.
+        except MftuiError as error:  # Another process holds the lock on the facts.
             _log.info("Wikidata was not asked: %s", error)
 
     async def _bring_in_crowd(self, task: Task) -> None:

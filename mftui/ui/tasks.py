@@ -1,4 +1,4 @@
-"""Long work in a thread, which a coroutine on the screen's thread awaits."""
+"""Long work in a thread, awaited by a coroutine on the UI thread."""
 
 import asyncio
 import logging
@@ -46,7 +46,7 @@ class Task:
         # Use a daemon thread, since quitting would wait for a threaded Textual worker.
         threading.Thread(target=target, daemon=True).start()
         future = asyncio.wrap_future(result)
-        # Mark the exception as read, or asyncio would log that of a cancelled task.
+        # Mark the exception as read, or asyncio would log it for a cancelled task.
         future.add_done_callback(asyncio.Future.exception)
         await asyncio.wait([future])
         if not self.running:
@@ -57,7 +57,7 @@ class Task:
         """Like `run`, but pause for a key at any function call, and not only at a progress report.
 
         It slows plain Python, but hardly slows NumPy. A pause may come while a lock is held, so it
-        does not suit work that shares locks with the answer to a key.
+        does not suit work that shares locks with a key's handler.
         """
 
         def hooked() -> T:
@@ -70,7 +70,7 @@ class Task:
         return await self.run(hooked)
 
     def _listen(self, done: float | None, label: str) -> None:
-        """Record progress. Stop the work if cancelled, and pause it while a key is answered."""
+        """Record progress. Stop the work if cancelled, and pause it while a key is handled."""
         if not self.running:
             raise Cancelled
         self._give_way()

@@ -1,4 +1,4 @@
-"""The three looks. Stylesheets name these variables and no colours of their own."""
+"""The three themes. Stylesheets name these variables and no colours of their own."""
 
 from dataclasses import replace
 

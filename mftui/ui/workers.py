@@ -30,7 +30,7 @@ from mftui.ui.tasks import Task, Tasks
 # A larger ratings file is slow to read, so its catalog is shown before its ratings.
 SLOW_BYTES = 40 * 10**6
 OVERVIEW_PAUSE = 60  # the seconds to wait after Wikipedia has failed
-FIRST_PAINT = 0.2  # the seconds that warming waits, so that a new list is drawn first
+FIRST_PAINT = 0.2  # the seconds that `_warm` waits, so that a new list is drawn first
 MODEL_TASKS = ("training", "testing", "comparing")
 
 
@@ -59,7 +59,7 @@ class Workers(Tasks):
     def open(
         self, data: str | None, profile: str, remember: bool = False, fall_back: bool = False
     ) -> None:
-        """Open a data set. The current session serves until the new one is ready."""
+        """Open a data set. The current session stays until the new one is ready."""
 
         def early(crowd: Crowd) -> None:
             self._post(SessionOpened(Session(self.preferences, self.cache, crowd, profile)))
@@ -125,7 +125,7 @@ class Workers(Tasks):
         try:
             stamp = crowd.current_stamp()
         except (MftuiError, OSError):
-            return  # The files are being replaced, or are gone. The loaded session still serves.
+            return  # The files are being replaced, or are gone. Keep the loaded session.
         if stamp in (crowd.stamp, self._stamp_tried) or self.running("data", "training"):
             return
         self._stamp_tried = stamp
@@ -204,7 +204,7 @@ class Workers(Tasks):
             self.start("training", f"Training {recipe.model}", work)
 
     def prepare(self, names: Iterable[str]) -> None:
-        """Load or train other models, to compare with the one that serves."""
+        """Load or train other models, to compare with the one in use."""
         tuning = self.session.tuning
         recipes = [tuning.recipe(name) for name in names if not tuning.loaded(name)]
 
@@ -221,7 +221,7 @@ class Workers(Tasks):
             self.start("comparing", "Training", work)
 
     def test(self) -> None:
-        """Validate the model that serves. Try once, so that a cancelled test does not restart."""
+        """Validate the model in use. Try once, so that a cancelled test does not restart."""
         recipe, trials = self.session.serving, self.session.tuning.trials
         if recipe is None or trials.of(recipe) or self._tested == (trials, recipe):
             return

@@ -1,4 +1,4 @@
-"""The few kinds of dialog that every flow is made of. Esc dismisses any of them with None."""
+"""The basic dialogs that flows/ uses. Esc dismisses any of them with None."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, TypeVar
@@ -101,7 +101,7 @@ class Dialog(ModalScreen[T | None], Generic[T]):
 
 
 class Confirm(Dialog[bool]):
-    """A question that takes `y` to agree, so that a stray second Enter does no harm."""
+    """A question that needs `y` to agree, so that a stray second Enter does no harm."""
 
     def __init__(self, title: str, text: str, verb: str) -> None:
         super().__init__(title, {"y": verb}, text)
@@ -114,7 +114,7 @@ class Confirm(Dialog[bool]):
 
 
 class Prompt(Dialog[T]):
-    """A text box that stays open, showing the error, until `accept` takes the text."""
+    """A text box that stays open, showing the error, until `accept` stops raising."""
 
     box: Input
 
@@ -172,7 +172,7 @@ class Finder(Dialog[T]):
 
 
 class TextDialog(Dialog[bool]):
-    """Text to scroll through. With a `verb`, Enter agrees to it."""
+    """Text to scroll through. With a `verb`, Enter returns True."""
 
     def __init__(
         self, title: str, draw: Callable[[int], list[Line]], verb: str = "", text: str = ""

@@ -62,7 +62,7 @@ class ColumnsDialog(Dialog[tuple[str, Answers]]):
         self._preview, self.said, self._flaw = preview, said, ""
         self.shown = preview(said)
         options = [each.option for each in self.shown.reading.doubts]
-        if doubt and doubt.option not in options:  # It arose below the previewed rows.
+        if doubt and doubt.option not in options:  # The doubt arose past the preview.
             self.said = said.setting(doubt.option, next(iter(doubt.choices)))
         self._show()
         self.sample = LineView(self._draw_sample, classes="sample")
@@ -123,7 +123,7 @@ class ColumnsDialog(Dialog[tuple[str, Answers]]):
     def _change(self, said: Answers) -> None:
         self.said, name = said, self._names[self.body.cursor]
         self._show()
-        # A change can add or remove fields, such as that for the order of dates.
+        # A change can add or remove fields, such as the date order.
         self.body.fields = self._fields()
         self.body.cursor = self._names.index(name) if name in self._names else 0
         self.sample.redraw()

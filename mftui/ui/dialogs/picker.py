@@ -1,4 +1,4 @@
-"""Choosing a file or a folder: type a path, or walk to it."""
+"""Choosing a file or a folder: type a path, or browse to it."""
 
 import os
 import re
@@ -14,7 +14,7 @@ SUFFIXES = {".csv", ".dat", ".data", ".inter", ".json", ".parquet", ".tsv", ".tx
 SUFFIXES |= {".htm", ".html", ".md", ".rss", ".xls", ".xml"}
 MOST_SHOWN = 500
 
-# A path, and whether it is the answer rather than a folder to walk into.
+# A path, and whether it is the answer rather than a folder to open.
 Choice = tuple[Path, bool]
 
 
@@ -32,7 +32,7 @@ class Picker(Finder[Choice]):
 
 
 def choices(text: str) -> Sequence[tuple[Line, Choice]]:
-    """The entries of the typed folder whose names hold the typed name."""
+    """The entries of the typed folder whose names contain the typed name."""
     is_dropped = re.search(r"""^\s*(['"]|file:)|\\[ ()&']""", text)
     folder_text, name = os.path.split(typed_path(text) if is_dropped else text.strip())
     rows: list[tuple[Line, Choice]] = []

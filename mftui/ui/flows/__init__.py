@@ -1,1 +1,1 @@
-"""Tasks that take a dialog or several. Each is a coroutine that reads as the person meets it."""
+"""Flows: coroutines that each lead the person through one or more dialogs."""

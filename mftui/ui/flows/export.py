@@ -44,7 +44,7 @@ async def run_export(frame: Frame) -> None:
         frame.say(f"Wrote {', '.join(str(path.absolute()) for path in paths)}")
 
     def accept(text: str) -> Path | None:
-        """Write the file, or return its path if a file is in the way."""
+        """Write the file, or return its path if it already exists."""
         try:
             write(Path(text), overwrite=False)
         except Exists:

@@ -1,4 +1,4 @@
-"""Asking before the network is used: for the facts, and for what films are about."""
+"""Asking before downloading film metadata ("facts") or Wikipedia's summaries."""
 
 from functools import partial
 

@@ -58,6 +58,6 @@ async def movie_night(frame: Frame) -> None:
         guests, ways = [guest.name for guest in frame.session.guests], ("out", "watching")
         return [Field(n, ways[n in guests], why, partial(invite, n), ways) for n in others]
 
-    if not frame.view.takes_dials:  # A night that begins on the watchlist or a list stays there.
+    if not frame.view.takes_dials:  # The watchlist and named lists can rank for guests too.
         await frame.action_show("for_you")
     await frame.ask(Options("Movie night", fields, text="Who is watching with you?"))

@@ -21,7 +21,7 @@ async def ask_how(
     doubt: Ambiguous | None,
     keys: Mapping[str, str],
 ) -> tuple[str, Answers]:
-    """The key that was pressed, and the new answers. Raises Cancelled if the person gives up."""
+    """Return the key that was pressed, and the new answers. Raise Cancelled on Esc."""
     title = f"How to read {file}"
     if doubt and doubt.option in ("sheet", "encoding"):  # There is no table to show yet.
         rows = [[Span(words)] for words in doubt.choices.values()]

@@ -1,4 +1,4 @@
-"""Steering the list. It changes behind the dialog as each control moves."""
+"""The Steer dialog: filters and dials that update the film list as they change."""
 
 from dataclasses import replace
 from functools import partial

@@ -66,7 +66,7 @@ async def run_import(frame: Frame) -> None:
         await frame.action_show("ratings")
         frame.view.wanted = Query()
         for view in frame.pages.views.values():
-            view.forget()  # Every list starts again from its top, with no arrows.
+            view.forget()  # Every list starts again from its top, with no ↑↓ marks.
         frame.start_list_over()
         if key == _WITH_FACTS:
             await facts.get(frame)

@@ -44,7 +44,7 @@ class View(Vertical):
     takes_words: ClassVar[bool] = False  # Elsewhere a query's words go to the whole catalog.
     takes_dials: ClassVar[bool] = False  # whether steering's fame and variety apply
     flows: ClassVar[Mapping[str, str]] = {}  # maps a command to the flow that it starts here
-    leads_to: ClassVar[str] = ""  # the page that Esc goes on to, instead of back
+    leads_to: ClassVar[str] = ""  # the page that Esc opens, instead of going back
 
     def __init__(self, page: str, background: Workers) -> None:
         super().__init__(id=page)
@@ -110,7 +110,7 @@ class View(Vertical):
         return "next_page, model"
 
     def note(self) -> Line:
-        """The text at the right end of the bar: by default the tally, unless a query shows it."""
+        """The text at the right end of the bar: by default the tally, unless a query is shown."""
         return [] if self.wanted else self.tally()
 
     def draw(self, width: int) -> list[Line]:
@@ -142,7 +142,7 @@ class View(Vertical):
         """Called for a click on a part of the page."""
 
     def command(self, name: str) -> bool:
-        """Carry out a command that means something else on this page; say whether it was one."""
+        """Handle a command that this page overrides. Return whether it was handled."""
         return False
 
     def action_for(self, command: str) -> str:
@@ -162,7 +162,7 @@ class View(Vertical):
         """Put the cursor on a movie, such as the one whose rating was undone."""
 
     def keep(self, item: Item) -> None:
-        """Have this movie under the cursor again, after a change from the background."""
+        """Put the cursor back on this movie after a background update."""
 
     def key(self, command: str) -> str:
         return self.keymap.label(command)
@@ -186,7 +186,7 @@ class View(Vertical):
 
 class ListView(View):
     has_detail = takes_query = True
-    # The first orders that the sort key goes through; "" is the order of `films`.
+    # The first orders that the sort key cycles through; "" is the order of `films`.
     orders: Sequence[str] = ("",)
 
     def set_up(self) -> None:

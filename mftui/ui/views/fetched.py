@@ -1,4 +1,4 @@
-"""A value that a page has worked out in the background."""
+"""A value that a page computes in the background."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar

@@ -1,4 +1,4 @@
-"""For you's three pages, and what moved on each since it was last seen."""
+"""The For you tab's three pages, with arrows for films whose rank has changed."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -31,7 +31,7 @@ ABOUT = {
 
 
 def match_column(matches: Callable[[], Mapping[int, float]], shows_verdicts: bool = True) -> Column:
-    """Make the Match column. A rated, seen or hidden film has its verdict there, or nothing."""
+    """Make the Match column. A rated, seen or hidden film shows its stars or mark, or nothing."""
 
     def cell(card: Card) -> Line:
         if card.mine is not None or set(card.marks) - {"listed"}:
@@ -154,7 +154,7 @@ class ForYou(ListView):
 
     def items(self, selection: Selection) -> list[Item]:
         ranking, held = self.recommender.page(self.kind, LENGTH), self.list.pinned
-        # Keep the match of the film under the cursor, so that its bar stays once it is listed.
+        # Keep the match of the film under the cursor, so that its bar survives watchlisting.
         self._match = {row: match for row, match in self._match.items() if row == held} | ranking
         sure = selection.sure
         self._guessed = {row for row in ranking if not sure[row]}

@@ -1,4 +1,4 @@
-"""The watchlist, the person's named lists, and the page that leads to those."""
+"""The watchlist, the person's named lists, and the index of those lists."""
 
 from collections.abc import Sequence
 from dataclasses import replace

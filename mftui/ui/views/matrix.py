@@ -200,7 +200,7 @@ class MatrixView(View):
         return [_Row("you", p, mine, remainder), *(_Row(*row, 0 * remainder) for row in others)]
 
     def _columns(self, shown: Excerpt, width: int, height: int) -> tuple[list[int], list[int]]:
-        """The columns to show of P and of Q: the weightiest factors that fit, then each's bias."""
+        """The columns to show of P and of Q: the largest factors that fit, then the bias."""
         names = shown.columns
         weight = np.abs(shown.p).sum(axis=0) * np.abs(shown.q).sum(axis=0)
         ranked = [at for at in np.argsort(-weight, kind="stable").tolist() if _is_factor(names[at])]

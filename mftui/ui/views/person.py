@@ -8,7 +8,7 @@ from mftui.ui.widgets.spans import Line, Span, fit, joined, quiet, width_of
 
 
 class PersonView(ListView):
-    """Its subject is (person, film row). Left and right turn to that film's other people."""
+    """`subject` is (person, film row). Left and right step through that film's credits."""
 
     orders = ("", "year", "mine", "predicted", "title")
     _shown: Filmography | None = None

@@ -12,7 +12,7 @@ from mftui.ui.widgets.columns import verdict
 from mftui.ui.widgets.spans import Line, Span, apart, centred, fit, heading, joined, quiet, wrapped
 
 ROUND = 20
-LIKED, ENOUGH_LIKED = 4, 5  # A round is plenty once ENOUGH_LIKED films have LIKED stars or more.
+LIKED, ENOUGH_LIKED = 4, 5  # A round can stop once ENOUGH_LIKED films have LIKED stars or more.
 
 
 class QuickRound(View):

@@ -1,4 +1,4 @@
-"""Your taste: how the person's ratings differ from everyone else's, in all or in one year."""
+"""Your taste: how the person's ratings differ from everyone else's, overall or in one year."""
 
 from calendar import month_abbr
 from collections.abc import Sequence

@@ -11,7 +11,7 @@ from mftui.ui.widgets.spans import Line, Span, apart, fit, joined, quiet, width_
 
 WIDE, TALL = 112, 22  # the detail pane needs WIDE columns beside the list, TALL lines under it
 
-# The footer's word for a command is its name, unless it is here.
+# The footer's word for a command is its name, unless overridden here.
 _WORDS = {
     "open": "more like this",
     "palette": "commands",

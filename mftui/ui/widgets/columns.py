@@ -116,7 +116,7 @@ def about(session: Session) -> list[Column]:
 
 
 def rating_and_votes(session: Session) -> tuple[Column, Column]:
-    """Columns for others' mean rating and its count: IMDb's with the facts, else the crowd's."""
+    """Columns for the mean rating and vote count: IMDb's if installed, else the crowd's."""
     return (IMDB, VOTES) if session.catalog.has_facts else (MEAN, COUNT)
 
 

@@ -17,7 +17,7 @@ class Plot(NamedTuple):
     title: str
     names: Sequence[str]  # the legend: the upper curve, then the lower one if it differs
     points: Sequence[tuple[float, float, float]]  # the pass or λ, the lower value, the upper
-    is_logarithmic: bool = False  # whether the x axis is
+    is_logarithmic: bool = False  # applies to the x axis
     mark: float | None = None  # an x value to mark with ▲, on a logarithmic axis
 
 

@@ -61,7 +61,7 @@ class DetailPane(LineView):
         return describe(self._background.session, item, reasons, *place)
 
     def _below(self, detail: Detail, width: int, height: int) -> list[Line]:
-        """Lay out the short, wide pane: what the film is and why it is listed, then figures."""
+        """Lay out the short, wide pane: what the film is and why it may suit, then figures."""
         inner, offer = width - 3, self._offer(detail, "synopsis")
         links = joined(filter(None, [offer, parts.links(detail, SITES[:3])]))
         links = links and [Span(" "), *links, Span(" ─", "rule")]

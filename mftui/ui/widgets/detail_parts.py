@@ -180,7 +180,7 @@ def reasons(detail: Detail, width: int) -> list[Line]:
 
 
 def largest_reasons(detail: Detail, width: int) -> list[Line]:
-    """Draw the largest parts of the stars on one line, which ends in "…" if any are left out."""
+    """Draw the prediction's largest terms on one line, which ends in "…" if any are left out."""
     named = [reason for reason in detail.reasons if reason.kind != "rest"]
     texts = [f"{reason.stars:+.2f}".replace("-", "−") + f" {reason.label}" for reason in named]
     while len(texts) > 2 and cell_len("  ".join(texts)) >= width:

@@ -11,7 +11,7 @@ def stars(value: float) -> str:
 
 
 def bar(fraction: float, width: int) -> str:
-    """A thin bar, good to half a cell. It leaves a gap between rows, where blocks would merge."""
+    """A thin bar, in half-cell steps. It leaves a gap between rows, where blocks would merge."""
     whole, half = divmod(round(min(1, max(0, fraction)) * width * 2), 2)
     return "━" * whole + "╸" * half
 

@@ -17,7 +17,7 @@ ASCENDING = ("title", "runtime", "director", "about")  # Other orders have the h
 class MovieList(RowList):
     """A list of films. A pinned film stays under the cursor until the cursor moves.
 
-    So `4` then `+` lands on one film, although the list changes between the two keys.
+    So `4` then `+` rate the same film, although the list changes between the two keys.
     """
 
     header_height = 1
@@ -69,7 +69,7 @@ class MovieList(RowList):
 
     def go_to(self, index: int) -> None:
         if self.pinned is not None and index != self.cursor and len(self.items) > 1:
-            # A move off either end still lets go of the pinned row.
+            # A move off either end still unpins the row.
             target = self.items[max(0, min(index, self.length - 1))]
             self.items, self.pinned = self._true_items, None
             stay = min(self.cursor, self.length - 1)
