@@ -113,6 +113,10 @@ class Placement:
         starts = {group: self.groups.index(group) for group in dict.fromkeys(self.groups)}
         return {g: slice(start, start + self.groups.count(g)) for g, start in starts.items()}
 
+    def named(self, *names: str) -> dict[str, int]:
+        """Find the columns of these names. The design's scaled copies of features are skipped."""
+        return {name: at for at, name in enumerate(self.names) if name in names}  # the last wins
+
     def by_group(self, **values: float) -> Floats:
         """Give each column the value of its group, or 0 if its group has none."""
         by_column = np.zeros(len(self.groups), np.float32)

@@ -124,8 +124,7 @@ class Likeness:
         }
 
     def _measures(self, films: Films) -> dict[str, Floats]:
-        stats, names = films.stats, self.placement.names
-        columns = {name: names.index(name) for name in (*APART, "runtime") if name in names}
+        stats, columns = films.stats, self.placement.named(*APART, "runtime")
         return {name: films.table[:, column] for name, column in columns.items()} | {
             "votes": np.maximum(stats.log_votes, -4),
             "rating": stats.rating,

@@ -68,7 +68,7 @@ def spread(
     placed = regress(inputs, makers, targets, belief, progress)[0]
     # A film that was expected to have a label, and has none, is less watched than predicted.
     watched = np.exp(placed[:, 0] + usual[0] + log_votes)
-    is_overlooked = (belief == 0) & (year <= LABELLED_UNTIL)
+    is_overlooked = (belief == 0) & (year <= LABELLED_UNTIL)  # An unknown year is NaN.
     placed[:, 0] -= OVERLOOKED * is_overlooked * watched / (watched + LABELLED_FROM)
     placed[rows] += TRUST * (own - placed[rows])
     return Lovers(placed[:, 0].copy(), placed[:, 1].copy(), placed[:, 2:].clip(0, 1), labels.names)

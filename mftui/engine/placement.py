@@ -97,7 +97,7 @@ def place(
     inputs = np.column_stack([features, crews, tags, *facts, constant])
     progress.check()
     known = inputs if facts else np.column_stack([inputs, rating, log_votes / 2])
-    lovers = spread(films.labels, known, makers, rating, log_votes, year, progress)
+    lovers = spread(films.labels, known, makers, rating, log_votes, films.year, progress)
     # Without facts, the leanings are relative to the crowd's figures, and would leak targets too.
     leanings = [lovers.votes / 2, 3 * lovers.rating] * films.has_facts
     inputs = np.column_stack([inputs, lovers.niches, *leanings])

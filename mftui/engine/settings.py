@@ -86,7 +86,7 @@ _EFFORT = Setting(
 _GROUPS = (
     _switch("genres", "Genres", "Use each film's genres."),
     _switch("year", "Year", "Use when each film was made, about a decade at a time."),
-    _switch("tags", "Tags", "Use the commonest tags, and the films' niches."),
+    _switch("tags", "Tags", "Use the commonest tags, and niches, to predict stars."),
     _switch("genome", "Tag genome", "Use the tag genome, if the data set has one."),
     _switch("extra", "Extra columns", "Use any other numeric columns of the movies table."),
     _switch("facts", "Facts", "Use IMDb's rating and votes, and the runtime, where known."),

@@ -46,11 +46,11 @@ def _as_remote(match: Pairing) -> Floats:
 
 def _outside(match: Pairing) -> Floats:
     """Sum the penalties of the acquired tastes that a film needs and the person has not shown."""
-    watching, names = match.watching, match.person.star_model.placement.names
-    columns = [names.index(name) for name in ACQUIRED_TASTES if name in names]
+    watching, found = match.watching, match.person.star_model.placement.named(*ACQUIRED_TASTES)
+    columns = list(found.values())
     watched = watching.interest @ (watching.sample.table[:, columns] > 0.3)
     sureness = (len(watching.rows) + 1) / (len(watching.rows) + 3)
-    penalties = np.array([ACQUIRED_TASTES[names[column]] for column in columns], np.float32)
+    penalties = np.array([ACQUIRED_TASTES[name] for name in found], np.float32)
     return np.asarray(match.films.table[:, columns] @ (sureness * penalties * np.exp(-2 * watched)))
 
 

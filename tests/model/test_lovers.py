@@ -1,9 +1,12 @@
 """The labels of how film lovers watch and rate films: how they spread, and what they change."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
 
+from mftui.model.model import place
 from tests.model.world import films, fitted, labelled
 
 ROW = pl.col("row")
@@ -39,6 +42,15 @@ def test_an_old_film_loses_by_having_no_label_and_a_new_one_does_not(world):
     usual = leaning[rows(world, model, famous)].mean()
     old, new = (leaning[rows(world, model, famous, k, has_label=False)] for k in (~is_new, is_new))
     assert old.mean() < usual - 0.6 < new.mean()
+
+
+def test_a_film_without_a_year_does_not_lose_by_having_no_label(world):
+    model = labelled(world, 0.7)
+    row = rows(world, model, pl.col("year") < 2020, has_label=False)[0]
+    year = pl.when(pl.int_range(pl.len()) != row).then("year")
+    catalog = replace(model.catalog, movies=model.catalog.movies.with_columns(year))
+    dated, undated = (each.placement.stats for each in (model, place(model.factorization, catalog)))
+    assert undated.lovers_votes[row] > dated.lovers_votes[row] + 0.5
 
 
 def test_a_few_chance_matches_are_ignored(world):

@@ -131,6 +131,17 @@ def test_a_person_is_offered_more_of_their_niche(world):
     assert gain("niche", model, watching, better, worse) > 0.1
 
 
+@pytest.mark.parametrize("name", ["hybrid", "features"])
+def test_a_fan_of_horror_is_no_outsider_to_it(world, name):
+    model, signal = fitted(world, name), next(s for s in SIGNALS if s.name == "no outsider")
+    shown = model.placement.films(films(world, HORROR)["row"].to_numpy()[20:40])
+    fan, other = (
+        signal.compute(Pairing(model.taste(rating(world, (kind, 10, 5))).person, shown))
+        for kind in (HORROR, COMEDY)
+    )
+    assert fan.min() > -0.01 and other.max() < -0.4
+
+
 def test_a_film_loses_by_being_like_hidden_ones(world, hybrid):
     horror, comedy = (films(world, kind)["row"].to_numpy() for kind in (HORROR, COMEDY))
     better, worse = (hybrid.placement.films(rows[6:40]) for rows in (comedy, horror))
