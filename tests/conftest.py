@@ -13,11 +13,9 @@ from mftui.paths import find_paths
 from mftui.transfer.importing import import_files
 from tests.journal.profiles import open_profile
 
-# Collect garbage as seldom as the app does. Each core has a worker, so BLAS and polars get
-# one thread.
+# Collect garbage as seldom as the app does. Each core has a worker, so BLAS gets one thread.
 gc.set_threshold(*COLLECT_AFTER)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-os.environ.setdefault("POLARS_MAX_THREADS", "1")
 threadpool_limits(1)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
