@@ -1,12 +1,10 @@
 """Splitting a prediction into its terms, from which the reasons are worded."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from mftui.arrays import distinct
-from mftui.engine.credits import ROLES, SERIES, MakerRole
+from mftui.engine.credits import ROLES, SERIES, SLOTS, MakerRole
 from mftui.engine.films import Films, Placement
 from mftui.engine.solver import Floats, Indices
 from mftui.engine.viewer import Viewer
@@ -31,7 +29,7 @@ LABELLED = ("genres", "year", "origin", "tags", "niches")
 class Maker:
     role: MakerRole
     who: int  # an index in the catalog's people or, for a series, its first film's row
-    rated: Indices  # the positions in the history of the maker's films, in any role
+    rated: Indices  # the positions in the history of the maker's films
     weight: float  # the person's weight on the maker, in stars
 
 
@@ -51,7 +49,8 @@ class Evidence:
 
     def parts(self, row: int) -> list[Part]:
         """Split the unclipped stars into the baseline, the person's level and the other parts."""
-        film, stars, placement = self._films([row]), self.person.stars, self._placement
+        stars, placement = self.person.stars, self._placement
+        film = placement.films(np.array([row]), self.person.history.now)
         # Count what a column adds to an ordinary film as part of the person's level.
         usual = placement.usual * (not self.features)
         terms = (film.table[0].astype(np.float64) - usual) * stars.weights
@@ -66,18 +65,24 @@ class Evidence:
             if total := float(terms[kinds == kind].sum()):
                 labels = self._labels(film, np.abs(terms) * (kinds == kind))
                 found.append(Part(kind, total, labels))
-        for slot, part in enumerate(stars.by_slot(film).tolist()):
+        makers = zip(film.credits.makers[:, 0], ROLES, stars.by_slot(film).tolist(), strict=True)
+        for number, role, part in makers:
             if part:
-                found.append(Part("maker", part, maker=self._maker(film, slot)))
+                rated = (
+                    self._in_role(number, role) if role == "series" else self._in_any_role(number)
+                )
+                found.append(Part("maker", part, maker=self._maker(number, role, rated)))
         baseline = float(stars.model.baseline(film)[0])
         level = float(stars.mean(film)[0]) - baseline - sum(part.stars for part in found)
         return [Part("baseline", baseline), Part("level", level), *found]
 
     def makers(self, row: int) -> list[Maker]:
-        """Return the film's makers and series of whom the person has rated a film."""
-        film = self._films([row])
-        makers = (self._maker(film, slot) for slot in np.flatnonzero(film.credits.makers).tolist())
-        return [maker for maker in makers if len(maker.rated)]
+        """Return the film's makers and series that have the same role on a rated film."""
+        return [
+            self._maker(number, role, rated)
+            for number, role in zip(self._placement.makers[:, row], ROLES, strict=True)
+            if number and len(rated := self._in_role(number, role))
+        ]
 
     def weights(self) -> tuple[Floats, dict[str, float], list[Maker]]:
         """Return the person's factors, their named weights on other columns, and their makers."""
@@ -88,13 +93,12 @@ class Evidence:
             named[placement.names[column]] = float(stars.weights[column])
         slots = stars.credits.makers
         numbers, cells = np.unique(slots, return_index=True)
-        makers = [
-            Maker(role, int(placement.credited[number]), np.arange(0), weight)
+        makers = (
+            self._maker(number, ROLES[slot], np.arange(0))
             for number, slot in zip(numbers, cells // max(slots.shape[1], 1), strict=True)
-            for role in [ROLES[slot]]
-            if number and (weight := self._weight(number, role))
-        ]
-        return stars.weights[design], named, makers
+            if number
+        )
+        return stars.weights[design], named, [maker for maker in makers if maker.weight]
 
     def _labels(self, film: Films, weights: Floats) -> tuple[str, ...]:
         placement = self._placement
@@ -102,32 +106,22 @@ class Evidence:
         columns = sorted(np.flatnonzero(is_label & (weights > 0)), key=lambda at: -weights[at])
         return tuple(placement.names[at] for at in columns)
 
-    def _maker(self, film: Films, slot: int) -> Maker:
-        credited, number = self._placement.credited, int(film.credits.makers[slot, 0])
-        if slot == SERIES:
-            rated = np.flatnonzero(self.person.stars.credits.makers[SERIES] == number)
-        else:
-            people, places = self._rated_people
-            start, stop = np.searchsorted(people, credited[number] + np.arange(2, dtype=np.int32))
-            rated = distinct(places[start:stop])
-        role = ROLES[slot]
-        return Maker(role, int(credited[number]), rated, self._weight(number, role))
-
-    def _weight(self, maker: int, role: MakerRole) -> float:
+    def _maker(self, number: int, role: MakerRole, rated: Indices) -> Maker:
         stars = self.person.stars
-        return float(stars.posterior.maker_weights[maker] * stars.model.role_scales.get(role, 0))
+        weight = stars.posterior.maker_weights[number] * stars.model.role_scales.get(role, 0)
+        return Maker(role, int(self._placement.credited[number]), rated, float(weight))
 
-    def _films(self, rows: list[int] | Indices) -> Films:
-        return self._placement.films(np.asarray(rows), self.person.history.now)
+    def _in_role(self, number: int, role: MakerRole) -> Indices:
+        """The positions in the history of the films on which a maker has this role."""
+        return np.flatnonzero((self.person.stars.credits.makers[SLOTS[role]] == number).any(axis=0))
+
+    def _in_any_role(self, number: int) -> Indices:
+        """Like `_in_role`, for a person who may also have directed, written or acted."""
+        credited, makers = self._placement.credited, self.person.stars.credits.makers[:SERIES]
+        is_same_person = credited == credited[number]
+        is_same_person[0] = False  # Maker 0 is a blank.
+        return np.flatnonzero(is_same_person.take(makers).any(axis=0))
 
     @property
     def _placement(self) -> Placement:
         return self.person.star_model.placement
-
-    @cached_property
-    def _rated_people(self) -> tuple[Indices, Indices]:
-        """Two arrays for the rated films' credits, sorted by person: who, and which rating."""
-        slots = self.person.stars.credits.makers[:SERIES]
-        people, places = self._placement.credited[slots[slots > 0]], np.nonzero(slots)[1]
-        order = np.argsort(people)
-        return people[order], places[order]

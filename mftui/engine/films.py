@@ -113,9 +113,18 @@ class Placement:
         starts = {group: self.groups.index(group) for group in dict.fromkeys(self.groups)}
         return {g: slice(start, start + self.groups.count(g)) for g, start in starts.items()}
 
+    @property
+    def niches(self) -> slice:
+        """The niches' columns. There are none if the labels do not cover the catalog."""
+        return self.columns.get("niches", slice(0))
+
     def named(self, *names: str) -> dict[str, int]:
         """Find the columns of these names. The design's scaled copies of features are skipped."""
-        return {name: at for at, name in enumerate(self.names) if name in names}  # the last wins
+        return {name: self._by_name[name] for name in names if name in self._by_name}
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(self.names)}  # A name's last column wins.
 
     def by_group(self, **values: float) -> Floats:
         """Give each column the value of its group, or 0 if its group has none."""

@@ -15,7 +15,7 @@ import numpy as np
 from mftui.arrays import Mask, Rows
 from mftui.engine.credits import DIRECTOR, LEAD, SERIES
 from mftui.engine.films import Films, Placement
-from mftui.engine.hyperparameters import Hyperparameters, fitted, weights_under
+from mftui.engine.hyperparameters import Hyperparameters, weights_under
 from mftui.engine.solver import Floats, Indices
 
 NEIGHBOURS = 100
@@ -141,11 +141,8 @@ class Likeness:
     @cached_property
     def _scales(self) -> Floats:
         """Inverse document frequencies, so that a rare genre or origin counts for more."""
-        usual, is_label = (
-            self.placement.usual,
-            self.placement.by_group(genres=1, origin=1, niches=1),
-        )
-        return np.where(is_label, np.sqrt(-np.log(usual.clip(0.01, 0.9))), 1)
+        is_label = self.placement.by_group(genres=1, origin=1, niches=1)
+        return np.where(is_label, np.sqrt(-np.log(self.placement.usual.clip(0.01, 0.9))), 1)
 
     @cached_property
     def _centre(self) -> Floats:
@@ -167,7 +164,3 @@ class Likeness:
 def chance(shares: Floats) -> Floats:
     """Turn softmax shares into the chance of being among the neighbours."""
     return np.asarray(shares / (1 + shares))
-
-
-def likeness(placement: Placement, rows: Indices, others: Indices) -> Floats:
-    return Likeness(placement, fitted()).between(rows, others)

@@ -10,8 +10,8 @@ import numpy as np
 
 from mftui.arrays import Mask
 from mftui.engine.credits import DIRECTOR, SERIES
-from mftui.engine.films import History, Placement
-from mftui.engine.likeness import likeness
+from mftui.engine.films import History
+from mftui.engine.likeness import Likeness
 from mftui.engine.solver import Floats, Indices
 
 POPULAR, FOLLOWED = 500, 100  # the candidates for exploring, and for following
@@ -32,16 +32,17 @@ def is_following(history: History, n_skipped: int) -> bool:
 
 
 def follow(
-    placement: Placement, history: History, skipped: Indices, rows: Indices, match: Floats
+    likeness: Likeness, history: History, skipped: Indices, rows: Indices, match: Floats
 ) -> int:
     """Choose a question from `rows`, the top recommendations. `match`² is a relative chance."""
-    worth = 2 * np.log(match + 1e-9) + _freshness(placement, rows, _latest(history).rows, skipped)
+    worth = 2 * np.log(match + 1e-9) + _freshness(likeness, rows, _latest(history).rows, skipped)
     return int(rows[np.argmax(worth)])
 
 
-def explore(placement: Placement, history: History, skipped: Indices, allowed: Mask) -> int:
-    history, rows = _latest(history), placement.order[allowed[placement.order]][:POPULAR]
-    mood = likeness(placement, history.rows, rows).T @ (history.stars - INDIFFERENT)
+def explore(likeness: Likeness, history: History, skipped: Indices, allowed: Mask) -> int:
+    placement, history = likeness.placement, _latest(history)
+    rows = placement.order[allowed[placement.order]][:POPULAR]
+    mood = likeness.between(history.rows, rows).T @ (history.stars - INDIFFERENT)
     decades = np.maximum(placement.stats.year, EARLIEST_DECADE) // 10
     asked = np.concatenate([history.rows, skipped[-HEEDED:]])
     of_decade = (decades[rows, None] == decades[asked]).sum(axis=1)
@@ -49,15 +50,15 @@ def explore(placement: Placement, history: History, skipped: Indices, allowed: M
         placement.popularity[rows]
         + MOOD * np.clip((mood - mood.mean()) / (mood.std() + 1e-6), -2, 2)
         + np.where(of_decade, SAME_DECADE * np.log1p(of_decade), NEW_DECADE)
-        + _freshness(placement, rows, history.rows, skipped)
+        + _freshness(likeness, rows, history.rows, skipped)
     )
     return int(rows[np.argmax(worth)])
 
 
-def _freshness(placement: Placement, rows: Indices, rated: Indices, skipped: Indices) -> Floats:
+def _freshness(likeness: Likeness, rows: Indices, rated: Indices, skipped: Indices) -> Floats:
     """Penalise films that are like the skipped ones, or share a maker with any asked film."""
-    skipped = skipped[-HEEDED:]
-    worth = SKIPPED * likeness(placement, skipped, rows).sum(axis=0)
+    placement, skipped = likeness.placement, skipped[-HEEDED:]
+    worth = SKIPPED * likeness.between(skipped, rows).sum(axis=0)
     for slot, gain in SAME_MAKER.items():
         makers, asked = placement.makers[slot, rows], placement.makers[slot, [*rated, *skipped]]
         worth += gain * (np.isin(makers, asked) & (makers > 0))

@@ -58,7 +58,6 @@ class Posterior:
     covariance: Floats  # dimensions × dimensions: f's, over s², given the makers' weights
     maker_weights: Floats  # makers
     maker_variances: Floats  # makers: over s², given all other weights
-    duals: Floats  # rated films: weights = designᵀ duals, so this is each rating's part in them
     scatter: float  # s²
 
     def doubt(self, design: Floats, credits: Credits | None = None) -> Floats:
@@ -92,5 +91,4 @@ def solve(
     maker_variances[makers] = 1 / (1 + sparse.squared().totals(np.ones(len(design))))
     misfit = float(residuals @ targets)
     scatter = (SCATTER_RATINGS * scatter + misfit) / (SCATTER_RATINGS + len(design))
-    duals = residuals * precisions
-    return Posterior(weights, covariance, maker_weights, maker_variances, duals, scatter)
+    return Posterior(weights, covariance, maker_weights, maker_variances, scatter)

@@ -175,7 +175,7 @@ class Watching:
     def niche_lifts(self, films: Films) -> Floats:
         """Average, over each film's niches, log(share of the history / share of popular films)."""
         placement, interest = self.model.placement, self.interest
-        columns = placement.columns.get("niches", slice(0))
+        columns = placement.niches
         usual, niches = placement.usual[columns], films.table[:, columns]
         watched = interest @ self.sample.table[:, columns] + NICHE_FILMS * usual
         shares = watched / (interest.sum() + NICHE_FILMS)

@@ -22,6 +22,7 @@ from mftui.engine.viewer import Viewer
 from mftui.engine.watching import WatchModel
 from mftui.errors import MftuiError
 from mftui.model.factorization import Factorization
+from mftui.model.film_kinds import FilmKinds
 from mftui.model.guessing import guess_tags
 from mftui.model.indexing import positions
 from mftui.model.placing import place_films
@@ -183,11 +184,15 @@ class Model:
         crowd = self.factorization
         models = self._star_model, self._watch_model, self.likeness, crowd.audience
         person = Viewer(*models, crowd.kind.evidence, history)
-        return Taste(crowd, self.catalog, person, np.argsort(last))
+        return Taste(crowd, self._kinds, person, np.argsort(last))
 
     @cached_property
     def likeness(self) -> Likeness:
         return Likeness(self.placement, self.hyperparameters)
+
+    @cached_property
+    def _kinds(self) -> FilmKinds:
+        return FilmKinds(self.catalog, self.placement)
 
     @cached_property
     def _star_model(self) -> StarModel:

@@ -18,6 +18,7 @@ from mftui.engine.solver import Floats, Indices, one_blas_thread
 from mftui.engine.viewer import Viewer
 from mftui.errors import MftuiError
 from mftui.model.factorization import Factorization
+from mftui.model.film_kinds import FilmKinds
 from mftui.model.rated_films import RatedFilms
 from mftui.model.star_reasons import Explainer, Reason
 from mftui.model.why import Adviser, Why
@@ -29,18 +30,16 @@ class Taste:
     """One person's taste, made by `Model.taste`. Nothing is computed until it is read."""
 
     def __init__(
-        self, crowd: Factorization, catalog: Catalog, person: Viewer, as_given: Indices
+        self, crowd: Factorization, kinds: FilmKinds, person: Viewer, as_given: Indices
     ) -> None:
-        self.crowd, self.catalog, self.person, self._as_given = crowd, catalog, person, as_given
-        self.placement = person.star_model.placement
+        self.crowd, self.person, self._as_given = crowd, person, as_given
+        self.catalog, self.placement = kinds.catalog, kinds.placement
         self.rows, self.given = person.history.rows[as_given], person.history.stars[as_given]
         self.evidence = Evidence(person, crowd.dimensions)
-        rated, has_biases = (
-            RatedFilms(catalog, self.placement, person.history),
-            crowd.settings.get("biases", True),
-        )
-        self._explainer = Explainer(self.evidence, rated, self.name_of, bool(has_biases))
-        self._adviser = Adviser(self.evidence, rated, self.name_of)
+        rated = RatedFilms(self.catalog, self.placement, person.history)
+        has_biases = bool(crowd.settings.get("biases", True))
+        self._explainer = Explainer(self.evidence, rated, self.name_of, has_biases)
+        self._adviser = Adviser(self.evidence, rated, kinds, self.name_of)
 
     def predict(self, movie_ids: Iterable[MovieId]) -> pl.DataFrame:
         """Return a table with the columns movie_id, stars, low and high (the 80% range)."""
@@ -132,7 +131,7 @@ class Taste:
         allowed = self.unrated & self.other_than(unseen) & self.listable
         if not allowed.any():
             return None
-        asked = self.placement, self.person.history, unseen
+        asked = self.person.likeness, self.person.history, unseen
         with one_blas_thread():
             if quick_round.is_following(self.person.history, len(unseen)):
                 return quick_round.follow(

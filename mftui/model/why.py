@@ -7,24 +7,21 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
-from mftui.data.catalog import ROLE_COLUMNS
 from mftui.engine.evidence import Evidence, Maker
 from mftui.engine.solver import Floats, Indices
+from mftui.model.film_kinds import FilmKinds
 from mftui.model.rated_films import RatedFilm, RatedFilms, felt, titles
 
 RUN, MOST_ALIKE = 10, 3  # Of each RUN films on a page, at most MOST_ALIKE share an opening.
 UNLIKELY = 0.5  # A film this many stars under the person's mean, and under 3, is advised against.
 FAVOURITE = 4  # stars
-FAN_FILMS, FAN_SHARE = 3, 0.02  # A label must be on this many favourites, and this share of them.
-# A label must also be FAN_LIFT times as common in the favourites as in the POPULAR top films.
-FAN_LIFT, POPULAR = 2.5, 1000
-# A niche is named if the film belongs to it by more than IN_NICHE. One that holds over BROAD of
-# the popular films says too little to be named.
-IN_NICHE, BROAD = 0.5, 0.13
+# A kind of film is named if it holds FAN_FILMS of the person's favourites and FAN_SHARE of them,
+# and is FAN_LIFT times as common in the favourites as in popular films.
+FAN_FILMS, FAN_SHARE, FAN_LIFT = 3, 0.02, 2.5
 ROLES = ("series", "director", "writer", "cast")  # the strongest cause first
 # An actor or writer needs two rated films, plus one for every RATINGS_A_FILM ratings in all.
 RATINGS_A_FILM = 200
@@ -96,6 +93,7 @@ class Why:
 class Adviser:
     evidence: Evidence
     rated: RatedFilms
+    kinds: FilmKinds
     name_of: Callable[[Maker], str]
     # Caches each row's neighbours and makers, which are needed again as the cursor moves down.
     _known: dict[int, tuple[list[RatedFilm], list[Why]]] = field(default_factory=dict)
@@ -139,48 +137,34 @@ class Adviser:
         for film in near[:3]:
             if shared := [tag for tag in tags.of(row) if tag in tags.of(film.row)]:
                 yield Why("tags", ", ".join(shared[:2]), (film,))
-        own, *theirs = self._niches(np.array([row, *(film.row for film in near[:3])]))
+        own, *theirs = self.kinds.niches(np.array([row, *(film.row for film in near[:3])]))
         for film, niches in zip(near, theirs, strict=False):
             yield from (Why("niche", niche, (film,)) for niche in own if niche in niches)
-
-    def _niches(self, rows: Indices) -> list[list[str]]:
-        """List each film's niches, the strongest first."""
-        placement = self.rated.placement
-        columns = placement.columns.get("niches", slice(0))
-        names, table = placement.names[columns], placement.films(rows).table[:, columns]
-        table = table * (placement.usual[columns] < BROAD)
-        counts, orders = (table > IN_NICHE).sum(axis=1), np.argsort(-table)
-        return [[names[at] for at in order[:n]] for order, n in zip(orders, counts, strict=True)]
 
     def _makers(self, row: int, near: list[RatedFilm]) -> list[Why]:
         """Return a cause for each of the film's makers whose other films the person liked."""
         history, found = self.rated.history, []
         for maker in self.evidence.makers(row):
-            theirs, name = maker.rated[history.rows[maker.rated] != row], self.name_of(maker)
-            if column := ROLE_COLUMNS.get(maker.role):  # only the maker's films in this role
-                credited = self.rated.catalog.movies[column].gather(history.rows[theirs])
-                theirs = theirs[credited.list.contains(name).to_numpy()]
+            theirs = maker.rated[history.rows[maker.rated] != row]
             is_minor = maker.role in ("writer", "cast")
             if len(theirs) < (2 + len(history) // RATINGS_A_FILM if is_minor else 1):
                 continue
             if (mean := float(history.stars[theirs].mean())) >= self.rated.least_liked:
-                films = (film for film in near if film.row in history.rows[theirs])
-                found.append(Why(maker.role, name, tuple(islice(films, 2)), len(theirs), mean))
+                films = tuple(film for film in near if film.row in history.rows[theirs])
+                found.append(Why(maker.role, self.name_of(maker), films[:2], len(theirs), mean))
         return sorted(found, key=lambda why: (ROLES.index(why.kind), -why.number))
 
     def _kinds(self, row: int) -> Iterator[Why]:
         """Yield the film's tags, niches, countries and genres that many favourites have too."""
-        favourites, usual = self._favourite_labels, self._usual_labels
-        least = max(FAN_FILMS, FAN_SHARE * len(self._favourites))
-        scale = min(POPULAR, len(self.rated.catalog)) / max(len(self._favourites), 1)
+        counts, n = self._favourite_kinds, len(self._favourites)
         lifts = {
-            label: scale * favourites[label] / (usual[label] + 1)
-            for label in self._labels(np.array([row]))
-            if favourites[label] >= least
+            kind: counts[kind] / n / self.kinds.usual_share(kind)
+            for kind in self.kinds.counts(np.array([row]))
+            if counts[kind] >= max(FAN_FILMS, FAN_SHARE * n)
         }
-        for label in sorted(lifts, key=lambda label: -lifts[label]):
-            if lifts[label] >= FAN_LIFT:
-                yield Why("kind", label, number=favourites[label])
+        for kind in sorted(lifts, key=lambda kind: -lifts[kind]):
+            if lifts[kind] >= FAN_LIFT:
+                yield Why("kind", kind, number=counts[kind])
 
     def _of_the_film(self, row: int, stars: float) -> Iterator[Why]:
         """Yield fallbacks that describe only the film. The last opens with the film's title."""
@@ -194,27 +178,11 @@ class Adviser:
             yield Why("loved by most" if is_loved else "mood", ", ".join(moods), mean=stars)
         yield Why("stars", title or "it", mean=stars)
 
-    def _labels(self, rows: Indices) -> Counter[str]:
-        """Count some films' tags, countries and niches (or else genres), worded for a sentence."""
-        catalog = self.rated.catalog
-        tagged = np.count_nonzero(catalog.tags.matrix(rows.astype(np.intp)), axis=0)
-        counts = Counter(
-            {f"“{catalog.tags.names[at]}”": int(tagged[at]) for at in np.flatnonzero(tagged)}
-        )
-        films = catalog.movies["country", "genres"][rows].iter_rows()
-        for (countries, genres), niches in zip(films, self._niches(rows), strict=True):
-            counts.update([*(f"from {country}" for country in countries), *(niches or genres)])
-        return counts
-
     @cached_property
     def _favourites(self) -> Indices:
         history, liked = self.rated.history, self.rated.liked
         return history.rows[liked[history.stars[liked] >= FAVOURITE]]
 
     @cached_property
-    def _favourite_labels(self) -> Counter[str]:
-        return self._labels(self._favourites)
-
-    @cached_property
-    def _usual_labels(self) -> Counter[str]:
-        return self._labels(self.rated.placement.order[:POPULAR])
+    def _favourite_kinds(self) -> Counter[str]:
+        return self.kinds.counts(self._favourites)

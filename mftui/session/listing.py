@@ -79,12 +79,12 @@ class Listing:
             movie = movies.row(row, named=True)
             entry, kind, ratings = session.entry(row), movie.pop("type"), int(crowd.counts[row])
             note = "one of several" if entry and entry.others else kind if kind != "feature" else ""
-            genres = sorted(movie["genres"], key=self._genre_places().__getitem__)
+            tags = catalog.tags.of(row)[:TAGS_ON_A_CARD]
             cards[row] = Card(
                 row,
                 entry=entry,
                 note=note or "",
-                about=catalog.tags.of(row)[:TAGS_ON_A_CARD] or genres,
+                about=tags or sorted(movie["genres"], key=self._genre_places().__getitem__),
                 count=ratings,
                 mean=float(crowd.means[row]) if ratings else None,
                 predicted=predicted,

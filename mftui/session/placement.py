@@ -4,7 +4,6 @@ import hashlib
 from contextlib import suppress
 
 from mftui.engine.films import Placement
-from mftui.engine.hyperparameters import fitted
 from mftui.model.factorization import Factorization
 from mftui.model.model import Model, place
 from mftui.progress import SILENT, Progress
@@ -23,8 +22,7 @@ def placed_model(crowd: Crowd, factorization: Factorization, progress: Progress 
     if not stem or len(catalog) < CACHED_FROM:
         return place(factorization, catalog, progress)
     content = hashlib.sha256(factorization.prior.offset.tobytes()).hexdigest()
-    how = PLACEMENT_VERSION, fitted(), factorization.name, dict(factorization.settings)
-    key = cache_key(*how, content)
+    key = cache_key(PLACEMENT_VERSION, factorization.name, dict(factorization.settings), content)
     path = stem.with_name(f"{stem.name}.{key}.placement")
     if placement := fetch(path, "placement", Placement):
         return Model(factorization, catalog, placement, guessed=fetch(path, "guesses", Tags))

@@ -34,7 +34,6 @@ def test_the_mean_is_that_of_the_joint_normal_given_the_ratings(seed, n):
     duals = np.linalg.solve(covariance[:n] + np.diag(noise), surprises)
     mean = design @ taste.weights + credits.times(taste.maker_weights)
     assert mean == pytest.approx(covariance @ duals, abs=0.01)
-    assert taste.duals @ design[:n] == pytest.approx(taste.weights, abs=1e-5)
 
 
 @pytest.mark.parametrize("spread", [0.3, 300])
