@@ -58,7 +58,8 @@ def recognise(journal: Journal, catalog: Catalog) -> KnownDataset:
     with journal.reading() as db:
         versions, now = _identify(db, catalog)
     if now not in versions:
-        with suppress(MftuiError), journal.noting() as db:  # A read-only journal can still be read.
+        # Ignore a failure, so that a read-only journal can still be read.
+        with suppress(MftuiError), journal.writing(is_revision=False) as db:
             versions, now = _identify(db, catalog)  # Another process may have added one.
             db.execute("UPDATE data_sets SET sample = NULL WHERE key = ? AND place = ?", now[:2])
             db.execute("REPLACE INTO data_sets VALUES (?, ?, ?, ?)", now)

@@ -9,7 +9,7 @@ from mftui.errors import MftuiError
 from mftui.film import Film
 from mftui.journal.folding import RATED, Held
 from mftui.journal.log import Event, Viewing
-from mftui.journal.profile import Profile, StepPlan
+from mftui.journal.profile import Profile
 from mftui.journal.state import Entry
 from mftui.journal.subject import ChangedFilm
 from mftui.journal.values import check_viewing
@@ -43,8 +43,7 @@ class Diary:
     ) -> str | None:
         """Add a viewing. By default it is a rewatch if the film was logged or rated earlier."""
         viewing = _checked(Viewing(day, stars, note, tuple(tags), key=token_hex(6)))
-
-        def plan() -> StepPlan:
+        with self.profile.changing("the viewing"):
             subject = self.profile.subject(film, row, new, is_rating=bool(stars))
             was_seen = any(
                 day and e.day and e.day <= day - _SOON * (e.kind != "viewed")
@@ -54,29 +53,24 @@ class Diary:
             logged = viewing._replace(rewatch=was_seen if rewatch is None else rewatch)
             event = Event.of_viewing(subject.name, logged)
             rest = [*_following(subject, event, liked), *subject.taking_off("viewed")]
-            return f"logged {subject.name.shown}{_on(day)}", [*subject.links, event, *rest]
-
-        return self.profile.record("the viewing", plan)
+            words = f"logged {subject.name.shown}{_on(day)}"
+            return self.profile.record(words, [*subject.links, event, *rest])
 
     def change(self, entry: Entry, viewing: Viewing, liked: bool | None = None) -> str | None:
         """Replace the stored viewing that has the same key as `viewing`."""
-
-        def plan() -> StepPlan:
+        with self.profile.changing("the viewing"):
             subject, old = self._find(entry, viewing)
             event = Event.of_viewing(old.name, _checked(viewing, old.day))._replace(id=old.id)
             events = [event] * (event.claim != old.claim) + _following(subject, event, liked)
-            return f"changed the viewing of {entry.film}{_on(viewing.day)}", events
-
-        return self.profile.record("the viewing", plan)
+            words = f"changed the viewing of {entry.film}{_on(viewing.day)}"
+            return self.profile.record(words, events)
 
     def remove(self, entry: Entry, viewing: Viewing) -> str | None:
-        def plan() -> StepPlan:
+        with self.profile.changing("the change"):
             subject, old = self._find(entry, viewing)
             event = Event(old.name, "viewed", None, old.day, old.item)
             events = [event, *_following(subject, event, None)]
-            return f"removed the viewing of {entry.film}{_on(old.day)}", events
-
-        return self.profile.record("the change", plan)
+            return self.profile.record(f"removed the viewing of {entry.film}{_on(old.day)}", events)
 
     def _find(self, entry: Entry, viewing: Viewing) -> tuple[ChangedFilm, Event]:
         subject = self.profile.subject_of(entry)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from mftui.film import Film
-from mftui.journal.log import Change, Event, Link, Name
+from mftui.journal.log import Event, Link, Name
 from mftui.journal.resolver import RowFit, refuses
 from mftui.search.match import Certainty
 from mftui.search.titles import fold
@@ -28,17 +28,11 @@ class NameLog:
 
     name: Name
     fit: RowFit
-    events: list[Event] = field(default_factory=list)
-    links: Sequence[Link] = ()
-    target: "NameLog | None" = None  # The name that the person has matched this one to.
+    events: list[Event]
+    links: list[Link]
+    related: list["NameLog"] = field(repr=False)  # Its cluster: the names that may be its film.
+    target: "NameLog | None" = None  # The name that the person has matched this name to.
     place: FilmKey | None = None  # The film that the name belongs to. None if nothing is recorded.
-    had_links: bool = False
-
-    def add(self, change: Change) -> None:
-        if isinstance(change, Link):
-            self.links, self.had_links = [*self.links, change], True
-        else:
-            self.events.append(change)
 
     @property
     def refusals(self) -> list[Film]:
@@ -69,8 +63,8 @@ class FilmGroup:
 
     first: NameLog
     logs: list[NameLog] = field(default_factory=list)
-    ids: dict[object, object] = field(default_factory=dict)
     others: tuple[int, ...] = ()  # Other catalog rows that fit equally well.
+    ids: dict[object, object] = field(default_factory=dict)
     is_taken: bool = False  # True once this film's row is closed to loose matches.
 
     def add(self, head: NameLog, logs: Sequence[NameLog]) -> None:
@@ -95,10 +89,11 @@ class FilmGroup:
 
 
 def group(logs: Sequence[NameLog]) -> dict[FilmKey, FilmGroup]:
-    """Group related names into films. Names not yet recorded are taken in the order given."""
-    if len(logs) == 1 and not (log := logs[0]).target:  # Fast path for a lone name.
-        lone = FilmGroup(log, [log], others=log.fit.others)
-        return {log.name if log.fit.row is None else log.fit.row: lone}
+    """Group a cluster's names into films. Names not yet recorded are taken in the order given."""
+    logs = [log for log in logs if log.events or log.links]
+    if len(logs) == 1 and not (log := logs[0]).target:  # Fast path, since most films have one name.
+        row, others = log.fit[:2]
+        return {log.name if row is None else row: FilmGroup(log, logs, others)}
     films: dict[FilmKey, FilmGroup] = {}
     outside: defaultdict[Hashable, list[FilmGroup]] = defaultdict(list)
     units = _by_head(sorted(logs, key=_first_event))

@@ -73,22 +73,20 @@ class Journal(AbstractContextManager["Journal"]):
             yield db
 
     @contextmanager
-    def writing(self, what: str = "the change") -> Iterator[sqlite3.Connection]:
-        """A transaction that is on the disk when the block ends, or raises MftuiError."""
-        with self.noting(what) as db:
-            changes = db.total_changes
-            yield db
-            if db.total_changes > changes:
-                raise_revision(db, above=self._revision_floor)
+    def writing(
+        self, what: str = "the change", is_revision: bool = True
+    ) -> Iterator[sqlite3.Connection]:
+        """A transaction that is on the disk when the block ends, or raises MftuiError.
 
-    @contextmanager
-    def noting(self, what: str = "the setting") -> Iterator[sqlite3.Connection]:
-        """Like `writing`, but without incrementing the revision. For settings and learnt ids."""
+        The revision orders backups. Settings and learnt ids leave the revision as it is.
+        """
         with self.lock:
             with self._transaction("BEGIN IMMEDIATE", f"{what} was not saved") as db:
-                read_format(db, self.paths.journal)  # A newer mftui may have upgraded it.
+                read_format(db, self.paths.journal)  # A newer mftui may have upgraded the file.
                 changes = db.total_changes
                 yield db
+                if is_revision and db.total_changes > changes:
+                    raise_revision(db, above=self._revision_floor)
             self._is_ahead |= db.total_changes > changes
             if time.monotonic() - self._backed_up_at > BACKUP_INTERVAL:
                 self._start_backup()
@@ -233,5 +231,5 @@ class Journal(AbstractContextManager["Journal"]):
             return default
 
     def set_preference(self, key: str, value: object) -> None:
-        with self.noting() as db:
+        with self.writing("the setting", is_revision=False) as db:
             db.execute("REPLACE INTO preferences VALUES (?, ?)", (key, json.dumps(value)))

@@ -8,7 +8,7 @@ from mftui.errors import MftuiError
 from mftui.film import Film
 from mftui.journal.folding import fold
 from mftui.journal.log import NO_FILM, Event
-from mftui.journal.profile import Profile, StepPlan
+from mftui.journal.profile import Profile
 from mftui.journal.state import Entry
 from mftui.text import plain
 
@@ -77,73 +77,63 @@ class Lists:
         return sorted((headings[key].label for key in keys if key in headings), key=str.casefold)
 
     def create(self, name: str) -> str | None:
-        def plan() -> StepPlan:
+        with self.profile.changing("the list"):
             heading = self._heading(name)
-            return f"made the list '{heading.label}'", [heading]
-
-        return self.profile.record("the list", plan)
+            return self.profile.record(f"made the list '{heading.label}'", [heading])
 
     def rename(self, old: str, new: str) -> str | None:
-        def plan() -> StepPlan:
+        with self.profile.changing("the name"):
             found = self.get(old)
             heading = self._heading(new, found.key)._replace(note=found.description)
             words = f"renamed the list '{found.name}' to '{heading.label}'"
-            return words, [heading] * (heading.label != found.name)
-
-        return self.profile.record("the name", plan)
+            return self.profile.record(words, [heading] * (heading.label != found.name))
 
     def delete(self, name: str) -> str | None:
-        def plan() -> StepPlan:
+        with self.profile.changing("the change"):
             found = self.get(name)
             subjects = map(self.profile.subject_of, found.entries)
             events = [e for subject in subjects for e in subject.clearing("placed", found.key)]
             heading = Event(NO_FILM, "list", None, None, found.key)
-            return f"deleted the list '{found.name}'", [heading, *events]
-
-        return self.profile.record("the change", plan)
+            return self.profile.record(f"deleted the list '{found.name}'", [heading, *events])
 
     def add(self, name: str, film: Film, row: int | None, new: bool = False) -> str | None:
         """Put a film at the end of a list, making the list if there is none of that name."""
-
-        def plan() -> StepPlan:
+        with self.profile.changing("the change"):
             subject = self.profile.subject(film, row, new)
             made = [] if self._key(name) else [self._heading(name)]
             found = FilmList(made[0].label, "", (), made[0].item) if made else self.get(name)
             if ("placed", found.key) in subject.held:
-                return "", []
+                return None
             last = found.place(found.entries[-1]).value if found.entries else 0
             event = Event(subject.name, "placed", (last or 0) + 1, None, found.key)
-            return f"put {subject.name.shown} on '{found.name}'", [event, *subject.links, *made]
-
-        return self.profile.record("the change", plan)
+            words = f"put {subject.name.shown} on '{found.name}'"
+            return self.profile.record(words, [event, *subject.links, *made])
 
     def remove(self, name: str, entry: Entry) -> str | None:
-        def plan() -> StepPlan:
+        with self.profile.changing("the change"):
             found = self.get(name)
             events = self.profile.subject_of(entry).clearing("placed", found.key)
-            return f"took {entry.film} off '{found.name}'", events
-
-        return self.profile.record("the change", plan)
+            return self.profile.record(f"took {entry.film} off '{found.name}'", events)
 
     def move(self, name: str, entry: Entry, to_index: int) -> str | None:
-        def plan() -> StepPlan:
+        with self.profile.changing("the change"):
             found, now = self.get(name), self.profile.current(entry)
             order = [each for each in found.entries if each is not now]
             if now is None or len(order) == len(found.entries):
-                return "", []
+                return None
             order.insert(at := min(max(to_index, 0), len(order)), now)
             positions = [found.place(each).value or 0 for each in found.entries]
             if len(set(positions)) < len(positions):  # An import gave two films one position.
                 positions = list(range(1, len(positions) + 1))
-            moved = [
-                (e, p) for e, p in zip(order, positions, strict=True) if found.place(e).value != p
-            ]
+            # The moved film's event goes first, since an undo shows the film of the first event.
+            places = sorted(zip(order, positions, strict=True), key=lambda each: each[0] is not now)
             events = [
-                _placing(found, *each) for each in sorted(moved, key=lambda m: m[0] is not now)
+                Event(old.name, "placed", position, None, found.key, old.note)
+                for member, position in places
+                if (old := found.place(member)).value != position
             ]
-            return f"moved {entry.film} to number {at + 1} of '{found.name}'", events
-
-        return self.profile.record("the change", plan)
+            words = f"moved {entry.film} to number {at + 1} of '{found.name}'"
+            return self.profile.record(words, events)
 
     def _key(self, name: str) -> str | None:
         wanted = plain(name).casefold()
@@ -155,8 +145,3 @@ class Lists:
         if self._key(name) not in (None, key):
             raise MftuiError(f"there is already a list named '{name}'")
         return Event(NO_FILM, "list", 1.0, None, key or token_hex(6), label=name)
-
-
-def _placing(on: FilmList, entry: Entry, position: float) -> Event:
-    old = on.place(entry)
-    return Event(old.name, "placed", position, None, on.key, old.note)

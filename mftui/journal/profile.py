@@ -1,11 +1,12 @@
 """One profile's ratings, marks and matches, against one catalog."""
 
 import gc
+import sqlite3
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,8 +35,6 @@ _WORDS = {
     ("liked", True): "liked {}",
     ("liked", False): "took the like off {}",
 }
-
-StepPlan = tuple[str, Sequence[Change]]  # A step's description, and what it appends.
 
 
 @dataclass(frozen=True)
@@ -78,8 +77,8 @@ class Profile:
         with collector_paused():
             self._catch_up()
         if self.rows and self.state.resolver.unsaved:
-            with suppress(MftuiError), journal.noting() as db:  # The journal may be read-only.
-                self._catch_up()
+            # Ignore a failure, so that a read-only journal can still be read.
+            with suppress(MftuiError), self.changing("the ids", is_revision=False) as db:
                 self.rows.write(db, (), self._unsaved([log.name for log in self.state.recorded()]))
                 self.state.resolver.unsaved.clear()
 
@@ -89,12 +88,12 @@ class Profile:
 
     @property
     def n_rated(self) -> int:
-        return self.state.n_rated
+        return self.n_counted + sum(bool(entry.stars) for entry in self.unmatched())
 
     @property
     def n_counted(self) -> int:
         """The number of rated films that the catalog has. Only these reach the model."""
-        return self.state.n_counted
+        return len(self.rated()[0])
 
     def entries(self) -> list[Entry]:
         with self.lock:
@@ -153,23 +152,26 @@ class Profile:
 
     def rated(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         with self.lock:
-            rows = np.flatnonzero(~np.isnan(self.state.stars))
-            return rows, self.state.stars[rows]
+            rows = np.flatnonzero(self.state.values["rated"] > 0)
+            return rows, self.state.values["rated"][rows]
 
     def rated_days(self) -> NDArray[np.float64]:
         """For each row of `rated`, the ordinal day of its latest viewing, or else of its rating."""
         with self.lock:
-            rows = self.rated()[0]
-            viewed, rated = (self.state.days[kind][rows] for kind in ("viewed", "rated"))
-            return np.where(np.isnan(viewed), rated, viewed)
+            viewed, rated = (self.state.days[kind][self.rated()[0]] for kind in ("viewed", "rated"))
+            return np.select([viewed > 0, rated > 0], [viewed, rated], np.nan)
 
-    def days(self, kind: Literal["rated", "listed", "viewed"]) -> NDArray[np.float64]:
+    def days(self, kind: Kind) -> NDArray[np.float64]:
         """The ordinal day for each row, or NaN where it is missing or in the future."""
-        return self.state.days[kind].copy()
+        return np.where(self.state.days[kind] > 0, self.state.days[kind], np.nan)
 
     def marked(self, mark: Mark) -> NDArray[np.intp]:
+        """The rows that have this mark. A film with a viewing counts as seen."""
         with self.lock:
-            return np.flatnonzero(self.state.marks[mark])
+            has = self.state.values[mark] > 0
+            return np.flatnonzero(
+                has | (self.state.values["viewed"] > 0) if mark == "seen" else has
+            )
 
     def setting(self, name: str, default: Any = None) -> Any:
         """Read a preference that belongs to this profile, and is deleted with it."""
@@ -177,11 +179,8 @@ class Profile:
         return self.journal.preference(key, default) if key else default
 
     def set_setting(self, name: str, value: object) -> None:
-        with self.journal.lock:
-            with self.journal.noting():
-                self._catch_up()
-                self.journal.set_preference(profile_setting(self._created().profile, name), value)
-            self._catch_up()
+        with self.changing("the setting", is_revision=False):
+            self.journal.set_preference(profile_setting(self._created().profile, name), value)
 
     def not_seen(self) -> NDArray[np.intp]:
         """The rows of the films that the person has said they have not seen."""
@@ -224,29 +223,22 @@ class Profile:
 
     def rematch(self, entry: Entry, row: int | None) -> str | None:
         """Match an entry to a row or, with None, refuse its present or suggested match."""
-
-        def plan() -> StepPlan:
+        with self.changing("the match"):
             if (now := self.current(entry)) is None:
-                return "", []
+                return None
             if row is not None:
                 words = f"matched {now.film} to {self.catalog.film(int(row))}"
-                return words, matching(self.state, now, int(row))
+                return self.record(words, matching(self.state, now, int(row)))
             if (wrong := self.likely_match(now) if now.row is None else now.row) is None:
-                return "", []
+                return None
             words = f"unmatched {now.film} from {self.catalog.film(wrong)}"
-            return words, refusing(self.state, now, wrong)
-
-        return self.record("the match", plan)
+            return self.record(words, refusing(self.state, now, wrong))
 
     def undo(self) -> Undone | None:
-        with self.journal.lock:
-            with self.journal.writing("the undo") as db:
-                self._catch_up()
-                step = next(reversed(self.state.undoable.values()), None)
-                if step is None or self.rows is None:
-                    return None
-                self.rows.append(db, f"undid: {step.description}", undoes=step.id)
-            self._catch_up()
+        with self.changing("the undo") as db:
+            if (step := next(reversed(self.state.undoable.values()), None)) is None:
+                return None
+            self._created().append(db, f"undid: {step.description}", undoes=step.id)
         name = step.changes[0].name if step.changes else NO_FILM
         if name == NO_FILM or any(isinstance(e, Event) and e.how != "key" for e in step.changes):
             return Undone(step.description, None, None)
@@ -254,18 +246,23 @@ class Profile:
             place, _ = self.state.place(name)
         return Undone(step.description, name.shown, place if isinstance(place, int) else None)
 
-    def record(self, what: str, plan: Callable[[], StepPlan]) -> str | None:
-        """Write one step. It is planned in the transaction, so it sees every earlier write."""
+    @contextmanager
+    def changing(self, what: str, is_revision: bool = True) -> Iterator[sqlite3.Connection]:
+        """A transaction in which `state` has every earlier write. The block's own follow it."""
         with self.journal.lock:
-            with self.journal.writing(what) as db:
+            with self.journal.writing(what, is_revision) as db:
                 self._catch_up()
                 with self.lock:
-                    description, changes = plan()
-                if not changes:
-                    return None
-                learnt = self._unsaved([change.name for change in changes])
-                self._created().append(db, description, changes, learnt)
+                    yield db
             self._catch_up()
+
+    def record(self, description: str, changes: Sequence[Change]) -> str | None:
+        """Append one step, unless there are no changes. Call inside `changing`."""
+        if not changes:
+            return None
+        with self.journal.writing(is_revision=False) as db:  # Joins the open transaction.
+            learnt = self._unsaved([change.name for change in changes])
+            self._created().append(db, description, changes, learnt)
         return description
 
     def subject(
@@ -294,14 +291,12 @@ class Profile:
     def _set(
         self, film: Film, row: int | None, new: bool, kind: Kind, value: float | None, words: str
     ) -> str | None:
-        def plan() -> StepPlan:
+        with self.changing("the rating" if kind == "rated" else "the change"):
             subject = self.subject(film, row, new, is_rating=kind == "rated" and bool(value))
             shown = subject.name.shown
             if kind == "seen" and not value and any(slot[0] == "viewed" for slot in subject.held):
                 raise MftuiError(f"{shown} is in your diary; remove it there first")
-            return words.format(shown), [*subject.links, *subject.setting(kind, value)]
-
-        return self.record("the rating" if kind == "rated" else "the change", plan)
+            return self.record(words.format(shown), [*subject.links, *subject.setting(kind, value)])
 
     def _unsaved(self, names: Sequence[Name]) -> dict[Name, str]:
         resolver = self.state.resolver

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import date
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ import polars as pl
 from mftui.data.dataset import ADDED_IDS, Catalog
 from mftui.film import Film
 from mftui.journal.datasets import KnownDataset, data_set_label
-from mftui.journal.log import Name
+from mftui.journal.log import NO_FILM, Event, Name
 from mftui.search.match import Certainty, Matcher
 
 _CODE = re.compile(r"\S|[\w.:-]*\d[\w.:-]*")  # "a", "m17", "B00004RYTK"
@@ -83,7 +82,7 @@ class Resolver:
         self.catalog, self.matcher, self.data_set = catalog, matcher, data_set
         self.learnt: dict[Name, str] = {}  # The IMDb id of each name's sole exact match.
         self.unsaved: set[Name] = set()  # The learnt ids that are not yet in the journal.
-        self._fits: dict[Name, RowFit] = {}
+        self._fits: dict[Name, RowFit] = {NO_FILM: RowFit()}
         self._likely: dict[Name, int | None] = {}
 
     def pick(self, row: int) -> Name:
@@ -98,21 +97,24 @@ class Resolver:
 
     def look_up(self, names: Sequence[Name]) -> list[RowFit]:
         """Each name's fit, cached. Many names at once are far quicker than one by one."""
-        fits = self._fits
+        new = [name for name in names if name not in self._fits]
         for find in (self._picked, self._by_known_id, self._by_matcher):
-            if new := [name for name in dict.fromkeys(names) if name not in fits]:
-                fits |= find(new)
-        return [fits[name] for name in names]
+            if new and (found := find(new)):
+                self._fits |= found
+                new = [name for name in new if name not in found]
+        return [self._fits[name] for name in names]
 
-    def fit_given(self, name: Name, refusals: Sequence[Film], seen_by: date) -> RowFit:
-        """A name's fit, given its refused matches and the day by which the film was watched.
+    def fit_given(self, name: Name, refusals: Sequence[Film], events: Sequence[Event]) -> RowFit:
+        """A name's fit, given its refused matches and the days on which the film was watched.
 
         Once the person has refused a match, only a sure match to another film counts.
         """
         fit = self._fits[name]
-        is_loose = fit.certainty == Certainty.LOOSE
-        if is_loose and (self.catalog.movies["year"][fit.row or 0] or 0) > seen_by.year:
-            return RowFit(imdb_id=fit.imdb_id)  # Watched before the matched film was made.
+        if fit.certainty == Certainty.LOOSE:
+            made = self.catalog.movies["year"][fit.row or 0] or 0
+            days = (e.day for e in events if e.kind in ("rated", "seen", "viewed") and e.value)
+            if any(day and day.year < made for day in days):
+                return RowFit(imdb_id=fit.imdb_id)  # Watched before the matched film was made.
         if not refusals:
             return fit
         if fit.imdb_id and fit.imdb_id in (wrong.imdb_id for wrong in refusals):
@@ -162,22 +164,20 @@ class Resolver:
         ids = [self.learnt.get(name) or (name.movie_id and name.film.imdb_id) for name in names]
         if not any(ids):
             return {}
-        column = self.catalog.movies["imdb_id"]
-        at = column.is_in(pl.Series(ids, dtype=pl.String).implode()).arg_true().reverse()
-        rows = dict(zip(column.gather(at).to_list(), at.to_list(), strict=True))
-        found = {
-            name: RowFit(rows[id_], (), Certainty.ID if name.film.imdb_id else Certainty.EXACT, id_)
-            for name, id_ in zip(names, ids, strict=True)
-            if id_ in rows
-        }
+        is_wanted = self.catalog.movies["imdb_id"].is_in(pl.Series(ids, dtype=pl.String).implode())
+        rows = is_wanted.arg_true().reverse().to_list()  # Reversed, so that an id's first row wins.
+        cells = _cells(self.catalog, rows, "imdb_id", "title")
+        by_id = {id_: (row, title) for row, (id_, title) in zip(rows, cells, strict=True)}
+        found, retitled = {}, []
+        for name, id_ in zip(names, ids, strict=True):
+            if id_ in by_id:
+                row, title = by_id[id_]
+                certainty = Certainty.ID if name.film.imdb_id else Certainty.EXACT
+                found[name] = RowFit(row, (), certainty, id_)
+                if title != name.film.title and name in self.learnt:
+                    retitled.append(name)
         # If the row found by a learnt id has another title, prefer a sure match by title.
-        cells = _cells(self.catalog, [fit.row or 0 for fit in found.values()], "title")
-        other = [
-            n
-            for n, (t,) in zip(found, cells, strict=True)
-            if n in self.learnt and t != n.film.title
-        ]
-        return found | {n: f for n, f in self._matched(other, {}).items() if f.is_sure}
+        return found | {n: fit for n, fit in self._matched(retitled, {}).items() if fit.is_sure}
 
     def _by_matcher(self, names: list[Name]) -> dict[Name, RowFit]:
         return self._matched(names, self.learnt)

@@ -46,15 +46,15 @@ class ProfileRows:
         query = f"SELECT id, {_NAME_COLUMNS} FROM films WHERE profile = ? AND id > ? ORDER BY id"
         films = db.execute(query, (self.profile, next(reversed(self._films), 0)))
         self._films.update((row[0], row) for row in films)
-        name_of, time_of = self._name, cache(datetime.fromisoformat)
+        name_of = self._name
         try:
-            query = f"""SELECT events.id, step, film, {_EVENT_COLUMNS}
-                FROM steps JOIN events ON step = steps.id WHERE {new} ORDER BY steps.id, 1"""
-            for row in db.execute(query, (self.profile, since)):
-                day, tags = row[5] and date.fromisoformat(row[5]), tuple(row[9].splitlines())
-                said = name_of(row[2]), *row[3:5], day, *row[6:9], tags, bool(row[10]), *row[11:]
-                step = steps[row[1]]
-                step.changes.append(Event._make((*said, *row[:2], time_of(step.at))))
+            written = {step.id: datetime.fromisoformat(step.at) for step in steps.values()}
+            query = f"""SELECT film, {_EVENT_COLUMNS}, events.id, step FROM steps
+                JOIN events ON step = steps.id WHERE {new} ORDER BY steps.id, events.id"""
+            for row in map(list, db.execute(query, (self.profile, since))):
+                row[0], row[3] = name_of(row[0]), row[3] and date.fromisoformat(row[3])
+                row[7], row[8] = tuple(row[7].splitlines()), bool(row[8])
+                steps[row[-1]].changes.append(Event._make((*row, written[row[-1]])))
             learnt, last_link = dict[Name, str](), self._last_link
             query = "SELECT id, step, film, relation, other FROM links WHERE id > ? ORDER BY id"
             for last_link, at, film, relation, other in db.execute(query, (self._last_link,)):

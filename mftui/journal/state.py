@@ -1,21 +1,23 @@
 """A profile's present state in one catalog, updated step by step from its log."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mftui.film import Film
 from mftui.journal.folding import LISTED, RATED, Held, present
 from mftui.journal.grouping import FilmKey, NameLog, events_of, group
-from mftui.journal.log import MARKS, NO_FILM, Change, Event, Link, Name, Step, Viewing
+from mftui.journal.log import NO_FILM, Change, Event, Kind, Link, Name, Step, Viewing
 from mftui.journal.resolver import Resolver
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # Never changed, but a frozen class is slow to construct.
 class Entry:
     """All that a profile holds about one film."""
 
@@ -23,7 +25,7 @@ class Entry:
     row: int | None
     stars: float | None
     rated_on: date | None
-    seen: bool  # True if it is marked as seen, or has a viewing.
+    seen: bool  # True if the film is marked as seen, or has a viewing.
     listed: bool
     hidden: bool
     liked: bool
@@ -31,7 +33,7 @@ class Entry:
     viewings: tuple[Viewing, ...]  # The newest first.
     others: tuple[int, ...]  # Other rows that fit the name equally well.
     name: Name = field(repr=False, compare=False)
-    held: Held = field(repr=False, compare=False)  # Its winning events, without clearings.
+    held: Held = field(repr=False, compare=False)  # The winning events, without clearings.
 
 
 class ProfileState:
@@ -41,52 +43,44 @@ class ProfileState:
         self.unmatched: dict[Name, Entry] = {}  # The entries that have no row.
         self.unmatched_version = 0
         self.undoable: dict[int, Step] = {}
-        self.n_rated = self.n_counted = 0
-        size = len(resolver.catalog)
-        self.stars = np.full(size, np.nan)
-        self.days = {kind: np.full(size, np.nan) for kind in ("rated", "listed", "viewed")}
-        self.marks = {mark: np.zeros(size, dtype=np.bool_) for mark in MARKS}
+        # By kind of event and by row: the winning value, and its ordinal day. 0 means none.
+        zeros = partial(np.zeros, len(resolver.catalog))
+        self.values = defaultdict[Kind, NDArray[np.float64]](zeros)
+        self.days = defaultdict[Kind, NDArray[np.float64]](zeros)
         self.films: dict[FilmKey, list[NameLog]] = {}
-        self.list_events: list[Event] = []
         self._logs: dict[Name, NameLog] = {}
-        # Names affect each other's grouping only through a shared key: a row, an id or a title.
-        self._by_key: defaultdict[Hashable, list[NameLog]] = defaultdict(list)
-        self._keys: dict[NameLog, list[Hashable]] = {}
+        self._first_with_key: dict[Hashable, NameLog] = {}
+        self._lists = self.log(NO_FILM)
+
+    @property
+    def list_events(self) -> list[Event]:
+        """The events that create, rename and delete lists."""
+        return self._lists.events
 
     def apply(self, steps: Sequence[Step]) -> None:
-        added: list[Change] = []
-        undone: list[Step] = []
+        added, undone = list[Change](), list[Change]()
         for step in steps:
             if step.undoes is None:
                 self.undoable[step.id] = step
                 added += step.changes
             elif earlier := self.undoable.pop(step.undoes, None):
-                undone.append(earlier)
-        gone = {step.id for step in undone}
-        self.list_events += [e for e in added if isinstance(e, Event) and e.kind == "list"]
-        if gone:
-            self.list_events = [event for event in self.list_events if event.step not in gone]
-        added = [change for change in added if change.step not in gone and change.name != NO_FILM]
-        logs = self.logs([change.name for change in added])
-        self.logs([change.other for change in added if isinstance(change, Link)])
-        for change, log in zip(added, logs, strict=True):
-            log.add(change)
-        names = dict.fromkeys(change.name for step in undone for change in step.changes)
-        for log in filter(None, map(self._logs.get, names)):
-            log.events = [event for event in log.events if event.step not in gone]
-            log.links = [link for link in log.links if link.step not in gone]
-            logs.append(log)
-        for log in dict.fromkeys(logs):
-            self._refit(log)
-        for related in self._related(logs):
-            self._settle(related)
+                undone += earlier.changes
+        gone = {change.step for change in undone}
+        changed = self._add([change for change in added if change.step not in gone])
+        changed += self._remove(gone, (self._logs.get(change.name) for change in undone))
+        for related in _clusters(changed):
+            if related[0] is not self._lists:
+                self._regroup(related)
 
     def logs(self, names: Sequence[Name]) -> list[NameLog]:
+        """Each name's log, which is empty for a new name. Quickest for many names at once."""
         new = [name for name in dict.fromkeys(names) if name not in self._logs]
         for name, fit in zip(new, self.resolver.look_up(new), strict=True):
-            log = self._logs[name] = NameLog(name, fit)
-            keys = [*fit.rows, *([] if fit.is_sure else log.outside_keys)]
-            self._add_keys(log, [*keys, name.film.address] if name.film.address else keys)
+            log = self._logs[name] = NameLog(name, fit, [], [], [])
+            log.related.append(log)
+            self._connect(log, fit.rows if fit.is_sure else [*fit.rows, *log.outside_keys])
+            if name.film.address:
+                self._connect(log, [name.film.address])
         return [self._logs[name] for name in names]
 
     def log(self, name: Name) -> NameLog:
@@ -103,25 +97,17 @@ class ProfileState:
 
     def foresee(self, changes: Sequence[Change]) -> dict[FilmKey, list[NameLog]]:
         """Group the changes' names into films as if the changes were recorded. Nothing is kept."""
-        logs = self.logs([change.name for change in changes])
-        before = {log: (log.events, log.links) for log in logs}
-        order, films = {log: at for at, log in enumerate(before)}, dict[FilmKey, list[NameLog]]()
+        changed = self.logs([change.name for change in changes])
         try:
-            for log in before:
-                log.events = [*log.events]
-            for change, log in zip(changes, logs, strict=True):
-                log.add(change)
-            for log in before:
-                self._refit(log)
-            for related in self._related(before):
-                used = [log for log in related if log.events or log.links]
-                used.sort(key=lambda log: order.get(log, 0))
-                films |= {place: film.logs for place, film in group(used).items()}
+            self._add(changes)
+            order = {log: at for at, log in enumerate(dict.fromkeys(changed))}
+            return {
+                place: film.logs
+                for related in _clusters(changed)
+                for place, film in group(sorted(related, key=lambda log: order.get(log, 0))).items()
+            }
         finally:
-            for log, (events, links) in before.items():
-                log.events, log.links = events, links
-                self._refit(log)
-        return films
+            self._remove({0}, changed)  # A change that is not in the journal has step 0.
 
     def place(self, name: Name, links: Sequence[Link] = ()) -> tuple[FilmKey, list[NameLog]]:
         """The key of the film that a name belongs or would belong to, and that film's names."""
@@ -130,44 +116,55 @@ class ProfileState:
         films = self.foresee([Event(name, "rated", None), *links])
         return next((place, logs) for place, logs in films.items() if log in logs)
 
+    def _add(self, changes: Sequence[Change]) -> list[NameLog]:
+        """Append each change to its name's log, and return those logs."""
+        logs = self.logs([change.name for change in changes])
+        self.logs([change.other for change in changes if isinstance(change, Link)])
+        for change, log in zip(changes, logs, strict=True):
+            if isinstance(change, Link):
+                log.links.append(change)
+            else:
+                log.events.append(change)
+        for log in dict.fromkeys(logs):
+            if log.links or not log.fit.is_sure:
+                self._refit(log)
+        return logs
+
+    def _remove(self, steps: Collection[int], logs: Iterable[NameLog | None]) -> list[NameLog]:
+        """Remove these steps' changes from the logs, and return the logs."""
+        changed = [log for log in dict.fromkeys(logs) if log]
+        for log in changed:
+            log.events = [event for event in log.events if event.step not in steps]
+            log.links = [link for link in log.links if link.step not in steps]
+            self._refit(log)
+        return changed
+
     def _refit(self, log: NameLog) -> None:
         """Update a name's fit, since its links and its days can overrule the catalog's match."""
-        if log.links or log.had_links or not log.fit.is_sure:
-            days = (e.day for e in log.events if e.kind in ("rated", "seen", "viewed") and e.value)
-            seen_by = min(filter(None, days), default=date.max)
-            log.fit = self.resolver.fit_given(log.name, log.refusals, seen_by)
-            last = log.links[-1] if log.links else None
-            log.target = self.log(last.other) if last and last.relation == "is" else None
+        log.fit = self.resolver.fit_given(log.name, log.refusals, log.events)
+        last = log.links[-1] if log.links else None
+        log.target = self.log(last.other) if last and last.relation == "is" else None
         if log.links:
-            self._add_keys(log, [*log.fit.rows, *log.outside_keys])
+            self._connect(log, [*log.fit.rows, *log.outside_keys])
         for each in (log, log.target) if log.target else ():
-            self._add_keys(each, [log.target])
+            self._connect(each, [log.target])
 
-    def _add_keys(self, log: NameLog, keys: Iterable[Hashable]) -> None:
-        own = self._keys.setdefault(log, [])
+    def _connect(self, log: NameLog, keys: Iterable[Hashable]) -> None:
+        """Merge the clusters of names that share a key: a row, an id, a title or a manual match.
+
+        Only names of one cluster can affect each other, so a change regroups only its cluster.
+        """
         for key in keys:
-            if key not in own:
-                own.append(key)
-                self._by_key[key].append(log)
+            other = self._first_with_key.setdefault(key, log)
+            if other.related is not log.related:
+                smaller, larger = sorted((log.related, other.related), key=len)
+                larger += smaller
+                for each in smaller:
+                    each.related = larger
 
-    def _related(self, changed: Iterable[NameLog]) -> Iterator[list[NameLog]]:
-        """Yield each connected set of names with one in `changed`. A shared key connects two."""
-        met: set[NameLog] = set()
-        for first in changed:
-            if first not in met:
-                met.add(first)
-                related, keys = [first], set()
-                for log in related:  # The list grows during the loop.
-                    for key in self._keys[log]:
-                        if len(self._by_key[key]) > 1 and key not in keys:
-                            keys.add(key)
-                            related += [each for each in self._by_key[key] if each not in met]
-                            met.update(self._by_key[key])
-                yield related
-
-    def _settle(self, related: list[NameLog]) -> None:
-        """Group these names afresh, and update the entries of their films."""
-        films = group([log for log in related if log.events or log.links])
+    def _regroup(self, related: list[NameLog]) -> None:
+        """Group a cluster's names afresh, and update the entries of their films."""
+        films = group(related)
         for log in related:
             if log.place is not None and log.place not in films:
                 self.films.pop(log.place, None)
@@ -181,23 +178,23 @@ class ProfileState:
             self._update_entry(place, _entry(place, held, film.others) if held else None)
 
     def _update_entry(self, place: FilmKey, entry: Entry | None) -> None:
-        old, held = self.entries.get(place), entry.held if entry else {}
-        gained = bool(entry and entry.stars) - bool(old and old.stars)
-        self.n_rated += gained
+        old = self.entries.get(place)
         _put(self.entries, place, entry)
         if isinstance(place, Name):
             self.unmatched_version += 1
             _put(self.unmatched, place, entry)
             return
-        self.n_counted += gained
-        self.stars[place] = (entry and entry.stars) or np.nan
-        self.days["rated"][place] = _ordinal(held.get(RATED))
-        if old or len(held) > gained:  # Skip this for a new film that has only a rating.
-            self.days["listed"][place] = _ordinal(held.get(LISTED))
-            viewed = (e for e in held.values() if e.kind == "viewed" and e.credible_day)
-            self.days["viewed"][place] = max(map(_ordinal, viewed), default=np.nan)
-            for mark in MARKS:
-                self.marks[mark][place] = bool(entry and getattr(entry, mark))
+        for kind, _ in old.held if old else ():
+            self.values[kind][place] = self.days[kind][place] = 0
+        for (kind, _), event in entry.held.items() if entry else ():
+            self.values[kind][place] = event.value
+            if (day := event.credible_day) and day.toordinal() > self.days[kind][place]:
+                self.days[kind][place] = day.toordinal()
+
+
+def _clusters(logs: Iterable[NameLog]) -> Iterable[list[NameLog]]:
+    """The clusters that these names belong to, each once."""
+    return {log.related[0]: log.related for log in logs}.values()
 
 
 def _entry(place: FilmKey, held: Held, others: tuple[int, ...]) -> Entry:
@@ -221,11 +218,6 @@ def _entry(place: FilmKey, held: Held, others: tuple[int, ...]) -> Entry:
         name,
         held,
     )
-
-
-def _ordinal(event: Event | None) -> float:
-    day = event.credible_day if event else None
-    return day.toordinal() if day else np.nan
 
 
 def _put(entries: dict[Any, Entry], key: FilmKey, entry: Entry | None) -> None:

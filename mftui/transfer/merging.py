@@ -11,7 +11,7 @@ from itertools import chain
 from mftui.journal.folding import LISTED, RATED, Held, fold, outranks
 from mftui.journal.grouping import FilmKey, events_of
 from mftui.journal.log import NO_FILM, Change, Event, Kind, Link, Name, Slot
-from mftui.journal.profile import Profile, StepPlan, collector_paused
+from mftui.journal.profile import Profile, collector_paused
 from mftui.journal.values import check_viewing
 from mftui.search.match import Certainty
 from mftui.tables.rows import NOT_A_FILM
@@ -38,14 +38,6 @@ def import_parsed(
 ) -> ImportReport:
     """Import parsed files as one undoable step, or as none if nothing is new."""
     records = [record for file in files for record in file.records]
-    reports: list[ImportReport] = []
-
-    def plan() -> StepPlan:
-        merge = _Merge(profile, files)
-        found = merge.outcomes, merge.taken, merge.gone, merge.notes
-        reports.append(ImportReport(profile.catalog, files, ignored, *found, dry_run, False))
-        return description, merge.changes
-
     with collector_paused():
         for name, imdb_id in (each for record in records for each in record.learnt):
             if name not in profile.state.resolver.learnt:
@@ -54,10 +46,11 @@ def import_parsed(
         profile.state.resolver.look_up([record.name for record in records if record.name])
         if dry_run:
             profile.refresh()
-            with profile.lock:
-                plan()
-        changed = not dry_run and profile.record("the import", plan) is not None
-    return replace(reports[0], changed=changed)
+        with profile.lock if dry_run else profile.changing("the import"):
+            merge = _Merge(profile, files)
+            changed = not dry_run and profile.record(description, merge.changes) is not None
+    found = merge.outcomes, merge.taken, merge.gone, merge.notes
+    return ImportReport(profile.catalog, files, ignored, *found, dry_run, changed)
 
 
 def check_type(profile: Profile, record: Record) -> Record:
@@ -145,15 +138,10 @@ class _Merge:
 
     def _gather(self, told: Sequence[_Said], links: Sequence[Link]) -> dict[Name, _Film]:
         """Map each name to its film, as grouped after the import."""
-
-        def film_of(place: FilmKey, old: list[Event]) -> _Film:
-            held = fold(old) if old else {}
-            return _Film(place, old, held, held)
-
-        films = {NO_FILM: film_of(NO_FILM, self.state.list_events)}
-        events = (said.event for said in told if said.event.name is not NO_FILM)
-        for place, logs in self.state.foresee([*events, *links]).items():
-            films |= dict.fromkeys((log.name for log in logs), film_of(place, events_of(logs)))
+        films: dict[Name, _Film] = {}
+        for place, logs in self.state.foresee([*(said.event for said in told), *links]).items():
+            held = fold(old := events_of(logs))
+            films |= dict.fromkeys((log.name for log in logs), _Film(place, old, held, held))
         for said in told:
             films[said.event.name].told.append(said)
         return films
