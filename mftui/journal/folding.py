@@ -1,4 +1,10 @@
-"""Folding one film's events into its present state. Nothing here knows of a catalog."""
+"""Reducing one film's events to its present state. Nothing here knows of a catalog.
+
+Each event sets one slot: the film's rating, one of its marks, its place on one list, or one of its
+viewings. An event whose value is None is a clearing, and empties its slot. For every kind but
+viewings, one event wins the slot. A viewing can arrive from several sources under different keys,
+so its events are first grouped, and then merged field by field.
+"""
 
 import math
 import re
@@ -9,6 +15,7 @@ from datetime import date
 from mftui.journal.log import Event, Slot
 
 Held = dict[Slot, Event]  # A film's state: the winning event of each slot.
+Versions = list[Event]  # The events of one viewing, oldest first.
 RATED: Slot = "rated", ""
 LISTED: Slot = "listed", ""
 FEED = "feed-"  # The key prefix of viewings from a Letterboxd feed.
@@ -22,8 +29,8 @@ def fold(events: Sequence[Event]) -> Held:
     slots, viewed = defaultdict[Slot, list[Event]](list), list[Event]()
     for event in events:
         (viewed if event.kind == "viewed" else slots[event.slot]).append(event)
-    held = {slot: _winner(rivals) for slot, rivals in slots.items()}
-    return held | {event.slot: event for event in _viewings(viewed)} if viewed else held
+    winners = *map(_winner, slots.values()), *map(_merged, _group_viewings(viewed))
+    return {event.slot: event for event in winners}
 
 
 def present(events: Sequence[Event]) -> Held:
@@ -54,81 +61,86 @@ def issuer(key: str) -> str:
 
 
 def _winner(events: Sequence[Event]) -> Event:
-    live: list[Event] = []
+    """Choose among one slot's events: drop those that were withdrawn, and rank the rest."""
+    candidates: list[Event] = []
     for event in events:
         if event.how == "gone":
-            # Withdraw the source's events. Also withdraw imported events of the same day, which are
-            # probably the same row from a file whose source was not recognised.
-            live = [
+            # A newer export lacks this row, so withdraw what its source gave. An imported event of
+            # the same day goes too: it is probably the same row, from an unrecognised file.
+            candidates = [
                 e
-                for e in live
+                for e in candidates
                 if e.how == "key" or (e.source != event.source and e.day != event.day)
             ]
         elif event.how == "key" and event.value is None:
-            # Clear only this name: the others may have been shown as other films at the time.
-            live = [e for e in live if e.name != event.name and e.value is not None] or [event]
+            # The person's clearing withdraws only the events under its own name. The film's other
+            # names may have been shown as separate films at the time, so their values survive.
+            others = [e for e in candidates if e.name != event.name and e.value is not None]
+            candidates = others or [event]
         else:
-            live.append(event)
-    held = live[0] if live else events[-1]
-    for event in live[1:]:
-        if outranks(event, held) and not (held.how == "key" and _is_repeat(event, held, events)):
-            held = event
-    return held
+            candidates.append(event)
+    best = candidates[0] if candidates else events[-1]
+    for event in candidates[1:]:
+        if outranks(event, best) and not (best.how == "key" and _is_repeat(event, best, events)):
+            best = event
+    return best
 
 
-def _is_repeat(row: Event, key: Event, events: Sequence[Event]) -> bool:
-    """Whether `row` repeats an imported event that the manual event `key` has overridden."""
-    return row.how == "file" and any(e.claim == row.claim and e.id < key.id for e in events if e.id)
+def _is_repeat(imported: Event, entered: Event, events: Sequence[Event]) -> bool:
+    """Whether the same row had been imported before, and the person overrode it with `entered`."""
+    earlier = (event for event in events if 0 < event.id < entered.id)
+    return imported.how == "file" and any(event.claim == imported.claim for event in earlier)
 
 
-def _viewings(events: Sequence[Event]) -> list[Event]:
-    """Group the events into viewings, and return the latest version of each.
+def _group_viewings(events: Sequence[Event]) -> list[Versions]:
+    """Group a film's "viewed" events into viewings.
 
-    An imported event joins the viewing with its key, or else the most similar of the same day. A
-    viewing without a URL has its day as its key.
+    Events with one key are one viewing. When an import brings a new key, or moves a viewing to
+    another day, that viewing is joined to the most similar other viewing of the day, if one can be
+    the same. That is how an export's entry finds the feed's, or the entry that the person logged.
     """
-    versions: list[list[Event]] = []
-    by_key: dict[str, list[Event]] = {}
-    by_day: defaultdict[date | None, list[list[Event]]] = defaultdict(list)
+    viewings: list[Versions] = []
+    by_key: dict[str, Versions] = {}
+    by_day: defaultdict[date | None, list[Versions]] = defaultdict(list)
     for event in events:
-        same = by_key.get(event.item, [])
-        is_moved = not same or same[-1].day != event.day
-        if is_moved and event.how == "file":
-            rivals = (old for old in by_day[event.day][:_MOST_IN_A_DAY] if old and old is not same)
-            fitting = (
-                old for old in rivals if _may_be(event, old) and not _share_an_issuer(same, old)
-            )
-            if other := max(fitting, key=lambda old: _agreement(event, old), default=None):
-                other[:] = sorted([*other, *same], key=lambda each: each.id or math.inf)
-                by_key |= dict.fromkeys((each.item for each in same), other)
-                same.clear()
-                same, is_moved = other, False
-        if not same:
-            versions.append(same := [])
-        if is_moved:
-            by_day[event.day].append(same)
-        same.append(event)
-        by_key[event.item] = same
-    return [_latest_version(each) for each in versions if each]
+        own = by_key.get(event.item, [])
+        is_new_to_day = not own or own[-1].day != event.day
+        if is_new_to_day and event.how == "file":
+            # An empty list is a viewing that has been joined to another.
+            others = (old for old in by_day[event.day][:_MOST_IN_A_DAY] if old and old is not own)
+            fitting = (old for old in others if _can_join(event, own, old))
+            if other := max(fitting, key=lambda old: _similarity(event, old), default=None):
+                other[:] = sorted([*other, *own], key=lambda each: each.id or math.inf)
+                by_key |= dict.fromkeys((each.item for each in own), other)
+                own.clear()
+                own, is_new_to_day = other, False
+        if not own:
+            viewings.append(own := [])
+        if is_new_to_day:
+            by_day[event.day].append(own)
+        own.append(event)
+        by_key[event.item] = own
+    return [versions for versions in viewings if versions]
 
 
-def _may_be(new: Event, versions: Sequence[Event]) -> bool:
-    """Whether `new` can be a version of this viewing. Wholly different reviews cannot."""
-    if _share_an_issuer([new], versions):
+def _can_join(new: Event, own: Versions, other: Versions) -> bool:
+    """Whether `new`, with its own earlier versions, can be the same viewing as `other`."""
+    # One export or feed gives a viewing only one key, so two such keys are two viewings.
+    if _issuers([new, *own]) & _issuers(other):
         return False
-    reviews = [old for old in versions if old.note and new.note]
-    return not reviews or versions[0].how == "key" or _agreement(new, reviews) > (new.day is None)
+    reviews = [old for old in other if old.note and new.note]
+    if not reviews or other[0].how == "key":  # The person's note need not resemble their review.
+        return True
+    # Two imported reviews must share their text or, if they have a day, at least their stars.
+    return _similarity(new, reviews) >= (1 if new.day else 2)
 
 
-def _share_an_issuer(*viewings: Sequence[Event]) -> bool:
-    """Whether one export or feed keyed each of the viewings, which proves them distinct."""
-    one, other = (
-        {(e.source, issuer(e.item)) for e in each if e.item != str(e.day)} for each in viewings
-    )
-    return bool(one & other)
+def _issuers(versions: Versions) -> set[tuple[str, str]]:
+    """Each source and issuer that gave this viewing a key. A key that is only a day has none."""
+    return {(e.source, issuer(e.item)) for e in versions if e.item != str(e.day)}
 
 
-def _agreement(new: Event, versions: Sequence[Event]) -> int:
+def _similarity(new: Event, versions: Versions) -> int:
     """Score `new` against the closest version: 2 for a shared note, plus 1 for equal stars."""
     return max(
         2 * (_contains(new.note, old.note) or _contains(old.note, new.note))
@@ -142,31 +154,33 @@ def _contains(note: str, part: str) -> bool:
     return bool(part) and "".join(part.split()) in "".join(note.split())
 
 
-def _latest_version(versions: Sequence[Event]) -> Event:
-    """Merge a viewing's versions. An import corrects an earlier import, but empties no field.
+def _merged(versions: Versions) -> Event:
+    """Merge a viewing's versions into one event, which keeps the first version's key.
 
-    If the person or a newer export wrote the earlier version, an import only fills its gaps.
-    Notes from different sources go one under the other, and each source corrects only its own.
+    An edit in mftui replaces every field. An import corrects an earlier import, but a blank erases
+    nothing. After an edit in mftui, or a newer export, an import only fills fields that were always
+    blank. Notes from different sources go one under the other, and a source corrects only its own.
     """
-    first = held = versions[0]
-    notes = {} if first.how == "key" else {first.source: first.note}
+    first = merged = versions[0]
+    notes = {} if first.how == "key" else {first.source: first.note}  # By source.
     for at, new in enumerate(versions[1:], 1):
         if new.how == "key":
-            held = new._replace(source=held.source)
+            merged = new._replace(source=merged.source)
             continue
+        earlier, may_correct = versions[:at], merged.how != "key" and not is_older(new, merged)
         fields = [field for field in ("stars", "tags", "rewatch") if getattr(new, field)]
-        if may_correct := held.how != "key" and not is_older(new, held):
-            fields += ["as_of", *["day"] * bool(new.day)]
+        if may_correct:
+            fields += ["as_of", "day"] if new.day else ["as_of"]
         else:
-            fields = [f for f in fields if not any(getattr(old, f) for old in versions[:at])]
-        note, own = held.note, notes.get(new.source)
-        if new.note and not own:
+            fields = [field for field in fields if not any(getattr(e, field) for e in earlier)]
+        note, last_note = merged.note, notes.get(new.source)
+        if new.note and not last_note:
             notes[new.source] = new.note
-            if not any(_contains(old.note, new.note) for old in versions[:at]):
+            if not any(_contains(old.note, new.note) for old in earlier):
                 note = new.note if _contains(new.note, note) else f"{note}\n\n{new.note}".lstrip()
-        # Do not cut joined notes down to their last part. mftui's own export credits them all to
-        # the source of that part.
-        elif new.note and own and may_correct and not own.endswith(f"\n\n{new.note}"):
-            note, notes[new.source] = note.replace(own, new.note), new.note
-        held = held._replace(note=note, **{f: getattr(new, f) for f in ("source", *fields)})
-    return held._replace(name=first.name, item=first.item, id=first.id)
+        # mftui's own export credits joined notes to the source of the last part. That source's
+        # next export has only the last part, which must not replace them all.
+        elif new.note and last_note and may_correct and not last_note.endswith(f"\n\n{new.note}"):
+            note, notes[new.source] = note.replace(last_note, new.note), new.note
+        merged = merged._replace(note=note, **{f: getattr(new, f) for f in ("source", *fields)})
+    return merged._replace(name=first.name, item=first.item, id=first.id)
