@@ -49,7 +49,8 @@ def with_old_keys(new: Sequence[Event], old: Sequence[Event]) -> list[Event]:
     """Give one film's entries that were deleted and logged again the keys that they first had.
 
     The sign is that a feed or a whole export has lost an entry, and gained one of the same day.
-    A lone file may be an excerpt, so an entry that it lacks is not taken to be deleted.
+    A lone file may be an excerpt, so an entry that it lacks is not taken to be deleted. An entry
+    of another day may be a rewatch, and taking it for the lost entry would erase a viewing.
     """
     new_keys, old_keys = {event.item for event in new}, {event.item for event in old}
     lost = defaultdict[tuple[str, date | None], list[str]](list)
