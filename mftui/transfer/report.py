@@ -84,19 +84,24 @@ class ImportReport:
         return len(self._with("skipped"))
 
     def counts(self) -> str:
+        """What was or would be taken, and then what became of the rows."""
+        new = [count(self.taken[kind], noun) for kind, noun in _NOUNS.items() if self.taken[kind]]
+        taken = f"{'Would take' if self.dry_run else 'Took'} {', '.join(new) or 'nothing new'}"
+        if self.gone:
+            verb = "take" if self.dry_run else "took"
+            taken += f", and {verb} off {len(self.gone):,} that the source no longer has"
+        reasons = {outcome.skipped for outcome in self._with("skipped")}
+        only_repeats = reasons and reasons <= {ALSO_RATED, REPEATED}
         return (
-            f"{count(len(self.outcomes), 'row')}: {self.matched:,} matched, "
-            f"{self.unmatched:,} kept unmatched, {self.skipped:,} skipped."
+            f"{taken}. {count(len(self.outcomes), 'row')}: {self.matched:,} matched, "
+            f"{self.unmatched:,} kept unmatched, {self.skipped:,} skipped"
+            f"{' as repeats of other rows' if only_repeats else ''}."
         )
 
     def summary(self) -> str:
         if self.dry_run:
             return f"{self.counts()} Dry run: nothing was changed."
-        gone = f" {len(self.gone):,} gone from the source, and taken off." * bool(self.gone)
-        reasons = {outcome.skipped for outcome in self._with("skipped")}
-        only_repeats = reasons and reasons <= {ALSO_RATED, REPEATED}
-        repeats = " The skipped rows only repeat others." if only_repeats else ""
-        return self.counts() + (repeats + gone if self.changed else " Nothing was changed.")
+        return self.counts() if self.changed else f"{self.counts()} Nothing was changed."
 
     def why_unmatched(self) -> str:
         last = None if self.catalog.has_facts else self.catalog.last_year
@@ -118,9 +123,6 @@ class ImportReport:
         if self.ignored:
             lines.append(f"Not read: {listing(self.ignored, 3 if most else 8)}")
         lines += self.notes
-        if kinds := +self.taken:
-            new = (count(kinds[kind], noun) for kind, noun in _NOUNS.items() if kind in kinds)
-            lines.append(f"{'Would take' if self.dry_run else 'Took'} {', '.join(new)}")
         for heading, items in self._sections.items():
             if items and most is not None and len(items) > most:
                 lines.append(f"{heading} (the first {most} of {len(items):,}):")

@@ -90,7 +90,8 @@ def test_letterboxds_whole_export_is_one_step(profile, bring, tmp_path, form):
     assert marked(profile, "seen") == {6, 47, 130520, 4973}
     assert marked(profile, "liked") == {8507}
     assert marked(profile, "listed") == {2571, "Parasite (2019)"}
-    assert report.summary().startswith("11 rows")
+    assert report.summary().startswith("Took 2 ratings, 1 watched film, 2 watchlist films, 1 like")
+    assert "11 rows" in report.summary()
     assert profile.undo().film is None
     assert profile.entries() == []
 
