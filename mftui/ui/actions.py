@@ -85,7 +85,7 @@ class Actions(DOMNode):
         elif self.view.leads_to:
             await self.action_show(self.view.leads_to)
         elif not (self.view.tab == "tune" and self.action_cancel()):
-            await self.frame.pages.back()
+            self.frame.pages.back()
 
     def action_sort(self, by: str | None = None, reverse: bool = False) -> None:
         self.view.sort(by, reverse)
@@ -125,8 +125,8 @@ class Actions(DOMNode):
         self.app.push_screen(Help(self.keymap))
 
     def action_palette(self) -> None:
-        async def chosen(name: str | None) -> None:
-            if name:
+        async def chosen(name: str | Cancelled | None) -> None:
+            if isinstance(name, str):
                 await self.action_command(name)
 
         self.app.push_screen(Palette(self.keymap), chosen)

@@ -13,6 +13,7 @@ from textual.widgets import Input
 
 from mftui.errors import MftuiError
 from mftui.film import Film
+from mftui.progress import Cancelled
 from mftui.session.session import Session
 from mftui.ui.keys import Keymap
 from mftui.ui.navigation import Navigator
@@ -101,7 +102,7 @@ class Frame(Screen[None]):
             return
         event.stop()
         if self.editor.is_typing and event.key == "escape":
-            await self.editor.cancel()
+            self.editor.cancel()
             return
         self.editor.finish()
         if event.is_printable and self.view.typed(event.character or ""):
@@ -122,8 +123,11 @@ class Frame(Screen[None]):
         if not self.editor.is_typing:
             self.editor.finish()
 
-    async def ask(self, dialog: Screen[T]) -> T:
-        return await self.app.push_screen_wait(dialog)
+    async def ask(self, dialog: Screen[T | Cancelled]) -> T:
+        """Return a dialog's answer. Esc raises Cancelled, which ends the flow."""
+        if isinstance(answer := await self.app.push_screen_wait(dialog), Cancelled):
+            raise answer
+        return answer
 
     async def action_show(self, name: str, subject: Subject = None) -> None:
         """Go to a page or, given a tab's name, to its last visited page."""
@@ -150,10 +154,10 @@ class Frame(Screen[None]):
         """Show a change from the background. The cursor keeps its film, as a key may be coming."""
         if not (self._has_had_key or self.view.body.cursor):
             self.view.rewind()  # Until the first key, the list stays at its top instead.
-        (before, profile), now, item = self._shown, self.session, self.view.item
+        (before, profile), now, view, item = self._shown, self.session, self.view, self.view.item
         self.changed()
         is_same = (before.crowd.source, profile.name) == (now.crowd.source, now.profile.name)
-        if is_same and isinstance(item, int | Film):
+        if is_same and view is self.view and isinstance(item, int | Film):
             item = item if before is now else now.counterpart(before, item)
             if item != self.view.item:
                 self.view.keep(item)
@@ -186,11 +190,11 @@ class Frame(Screen[None]):
         view, bar, is_typing = self.view, self.query_bar, self.editor.is_typing
         view.update()
         bar.display = is_typing or bool(view.wanted) or view.tab == "browse"
-        self.bar.display = view.keeps_bar or not bar.display
+        self.bar.display = view.tab != "browse"
         self.detail.set_class(self.background.shows_overviews, "with-overview")
         if not is_typing:
             bar.rest(str(view.wanted))
-        for part in (self.top, self.bar, bar.note, self.status, self.hints):
+        for part in (self.top, self.bar, bar.lines, self.status, self.hints):
             part.redraw()
         # The pane is the slow part, so it is drawn only after the list has been painted.
         view.body.call_later(self.call_after_refresh, self._redraw_detail)

@@ -36,13 +36,14 @@ class Navigator:
         view, page = self.view, self._last_page.get(name, name)
         if (page, subject) != (view.page, view.subject) and not view.leads_to:
             self._history.append(Visit(view.page, view.subject, view.body.cursor, view.wanted))
-        await self._display(page, subject)
+        with self._holder.app.batch_update():
+            self._display(await self.build(page), subject)
 
-    async def back(self, wanted: Query | None = None) -> None:
+    def back(self, wanted: Query | None = None) -> None:
         """Go to the previous page, restoring its query unless `wanted` is given."""
         if not self._history:
             if not self.view.tab:
-                await self._display(HOME, None)
+                self._display(self.views[HOME], None)
             return
         visit = self._history.pop()
         view, wanted = self.views[visit.page], visit.wanted if wanted is None else wanted
@@ -51,7 +52,7 @@ class Navigator:
             view.subject, view.wanted = visit.subject, wanted
             view.rewind()
             view.body.cursor = visit.cursor
-        await self._display(visit.page, visit.subject)
+        self._display(view, visit.subject)
 
     async def build(self, page: str) -> View:
         if page not in self.views:
@@ -63,26 +64,23 @@ class Navigator:
     def forget(self) -> None:
         """Drop the pages about one film or person, after a change of profile or catalog."""
         self._history = [visit for visit in self._history if visit.subject is None]
-        if self.view.subject is not None:
-            self._holder.screen.call_later(self.back)
         for view in self.views.values():
-            view.subject = None
             view.forget()
+        if self.view.subject is not None:
+            self.back()
 
     def _new_view(self, page: str) -> View:
         view_class: type[View] = resolve_name(f"mftui.ui.views.{PAGES[page].view}")
         return view_class(page, self._background)
 
-    async def _display(self, page: str, subject: Subject) -> None:
-        with self._holder.app.batch_update():
-            view = await self.build(page)
-            leaving, self.view = self.view, view
-            if leaving is not view:
-                leaving.leave()
-            if view.subject != subject:
-                view.subject, view.wanted = subject, Query()
-                view.rewind()
-            if view.tab:
-                self._last_page[view.tab] = page
-            leaving.display, view.display = False, True
-            self._on_turn()
+    def _display(self, view: View, subject: Subject) -> None:
+        leaving, self.view = self.view, view
+        if leaving is not view:
+            leaving.leave()
+        if view.subject != subject:
+            view.subject, view.wanted = subject, Query()
+            view.rewind()
+        if view.tab:
+            self._last_page[view.tab] = view.page
+        leaving.display, view.display = False, True
+        self._on_turn()

@@ -54,7 +54,7 @@ class QueryEditor:
             await pages.show("browse")
         else:
             pages.view.wanted = Query()
-            await pages.back(view.wanted)
+            pages.back(view.wanted)
         bar.offer()
 
     async def submit(self) -> None:
@@ -79,12 +79,12 @@ class QueryEditor:
                 self._status.warn(selection.problems[0])
         self._update()
 
-    async def cancel(self) -> None:
+    def cancel(self) -> None:
         """Drop the query, and return to the page on which typing began."""
         origin, view = self._stop(), self._pages.view
         view.wanted = Query()
         if origin and origin is not view:
-            await self._pages.back()
+            self._pages.back()
         else:
             view.rewind()
             self._update()

@@ -1,4 +1,4 @@
-"""The basic dialogs that flows/ uses. Esc dismisses any of them with None."""
+"""The basic dialogs that flows/ uses. Esc dismisses any of them with a `Cancelled`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, TypeVar
@@ -11,23 +11,23 @@ from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from mftui.errors import MftuiError
+from mftui.progress import Cancelled
 from mftui.text import plain
 from mftui.ui.keys import keymap_of, show_key
 from mftui.ui.widgets.chrome import key_hint
-from mftui.ui.widgets.form import Field, Form
+from mftui.ui.widgets.form import Form
 from mftui.ui.widgets.line_view import LineView
 from mftui.ui.widgets.row_list import RowList
-from mftui.ui.widgets.spans import Line, joined, wrapped
+from mftui.ui.widgets.spans import Line, fit, joined, paragraphs, wrapped
 
 T = TypeVar("T")
-Accept = Callable[[str], T | None]
 Choices = Sequence[tuple[Line, T]]
 
 LONGEST_TEXT = 1000
 _WHILE_TYPING = ("up", "down", "pageup", "pagedown")
 
 
-class Dialog(ModalScreen[T | None], Generic[T]):
+class Dialog(ModalScreen[T | Cancelled], Generic[T]):
     AUTO_FOCUS = "Input"
 
     def __init__(self, title: str, keys: Mapping[str, str], text: str = "") -> None:
@@ -37,16 +37,18 @@ class Dialog(ModalScreen[T | None], Generic[T]):
         self.keys.setdefault("escape", "cancel")
         self.box: Input | None = None
         self.body: LineView | None = None
-        self.words = LineView(self._draw_words, classes="words")
         self.remark = LineView(self.draw_remark, classes="remark")
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
             box.border_title = Content(plain(self._title))
             if self.text:
-                yield self.words
+                yield LineView(lambda width: paragraphs(self.text, width), classes="words")
             yield from self.parts()
             yield self.remark
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # Mounting has just applied them, and doing so is slow.
 
     def parts(self) -> ComposeResult:
         """Yield the widgets between the dialog's text and its hints."""
@@ -62,7 +64,7 @@ class Dialog(ModalScreen[T | None], Generic[T]):
         if not self.is_current:
             return
         try:
-            self.dismiss(None) if key == "escape" else self.press(key)
+            self.dismiss(Cancelled()) if key == "escape" else self.press(key)
         except MftuiError as error:
             self.problem = str(error)
         self.remark.redraw()
@@ -87,9 +89,6 @@ class Dialog(ModalScreen[T | None], Generic[T]):
     def on_row_list_opened(self) -> None:
         self.action_press("enter")
 
-    def _draw_words(self, width: int) -> list[Line]:
-        return [line for part in self.text.split("\n") for line in wrapped(part, width) or [[]]]
-
     def draw_remark(self, width: int) -> list[Line]:
         said = wrapped(self.problem, width, "bad") or wrapped(self.explanation(), width, "quiet")
         hints = (
@@ -100,14 +99,30 @@ class Dialog(ModalScreen[T | None], Generic[T]):
         return [*said, *([[]] if said else []), joined(hints, "  ")]
 
 
-class Confirm(Dialog[bool]):
+class Question(Dialog[str]):
+    """A text, over any `details` to scroll through. It returns the key that was pressed."""
+
+    def __init__(
+        self,
+        title: str,
+        keys: Mapping[str, str],
+        text: str = "",
+        details: Callable[[int], list[Line]] | None = None,
+    ) -> None:
+        super().__init__(title, keys, text)
+        if details:
+            self.body = LineView(details, classes="reading")
+            self.add_class("wide")
+
+    def press(self, key: str) -> None:
+        self.dismiss(key)
+
+
+class Confirm(Question):
     """A question that needs `y` to agree, so that a stray second Enter does no harm."""
 
     def __init__(self, title: str, text: str, verb: str) -> None:
         super().__init__(title, {"y": verb}, text)
-
-    def press(self, key: str) -> None:
-        self.dismiss(True)
 
     def key_n(self) -> None:
         self.action_press("escape")
@@ -119,7 +134,7 @@ class Prompt(Dialog[T]):
     box: Input
 
     def __init__(
-        self, title: str, text: str, accept: Accept[T], value: str = "", fresh: bool = True
+        self, title: str, text: str, accept: Callable[[str], T], value: str = "", fresh: bool = True
     ) -> None:
         super().__init__(title, {"enter": "done"}, text)
         self._accept = accept
@@ -129,59 +144,52 @@ class Prompt(Dialog[T]):
         self.dismiss(self._accept(self.box.value.strip()))
 
 
-class Menu(Dialog[tuple[str, int]]):
-    """A menu that returns the key that was pressed, and the index of the row under the cursor."""
+class ChoiceList(RowList[tuple[Line, T]]):
+    def row(self, index: int, width: int) -> Line:
+        return fit(self.items[index][0], width)
 
-    body: RowList
+
+class Menu(Dialog[tuple[str, T]]):
+    """A menu that returns the key that was pressed, and the choice under the cursor."""
+
+    body: ChoiceList[T]
 
     def __init__(
-        self, title: str, rows: Sequence[Line], keys: Mapping[str, str], at: int = 0, text: str = ""
+        self, title: str, choices: Choices[T], keys: Mapping[str, str], at: int = 0, text: str = ""
     ) -> None:
         super().__init__(title, keys, text)
-        self.body = RowList(rows)
+        self.body = ChoiceList(choices)
         self.body.cursor = at
 
     def press(self, key: str) -> None:
-        self.dismiss((key, self.body.cursor))
+        self.dismiss((key, self.body.items[self.body.cursor][1]))
 
 
 class Finder(Dialog[T]):
     """A text box above a list of the choices that `find` gives for its text."""
 
     box: Input
-    body: RowList
+    body: ChoiceList[T]
 
     def __init__(self, title: str, text: str, find: Callable[[str], Choices[T]]) -> None:
         super().__init__(title, {"enter": "choose"}, text)
         self.box = Input(compact=True, select_on_focus=False, max_length=LONGEST_TEXT)
-        self.body, self._find = RowList(), find
+        self.body, self._find = ChoiceList(), find
         self.body.empty = "Nothing fits. Change the text above."
-        self.found: Choices[T] = ()
 
     def on_mount(self) -> None:
         self.on_input_changed()
 
     def on_input_changed(self) -> None:
-        self.found = self._find(self.box.value)
-        self.body.rows, self.body.cursor = [line for line, _ in self.found], 0
+        self.body.items, self.body.cursor = self._find(self.box.value), 0
         self.body.redraw()
 
     def press(self, key: str) -> None:
-        if self.found:
-            self.dismiss(self.found[self.body.cursor][1])
+        if self.body.item:
+            self.choose(self.body.item[1])
 
-
-class TextDialog(Dialog[bool]):
-    """Text to scroll through. With a `verb`, Enter returns True."""
-
-    def __init__(
-        self, title: str, draw: Callable[[int], list[Line]], verb: str = "", text: str = ""
-    ) -> None:
-        super().__init__(title, {"enter": verb} if verb else {"escape": "close"}, text)
-        self.body = LineView(draw, classes="reading")
-
-    def press(self, key: str) -> None:
-        self.dismiss(True)
+    def choose(self, choice: T) -> None:
+        self.dismiss(choice)
 
 
 class Options(Dialog[bool]):
@@ -189,13 +197,11 @@ class Options(Dialog[bool]):
 
     body: Form
 
-    def __init__(
-        self, title: str, fields: Callable[[], Sequence[Field]], text: str = "", verb: str = ""
-    ) -> None:
+    def __init__(self, title: str, form: Form, text: str = "", verb: str = "") -> None:
         """With a `verb`, `y` closes the form and returns True."""
         keys = {"y": verb, "enter": "change"} if verb else {"enter": "change", "escape": "done"}
         super().__init__(title, keys | {"space": ""}, text)
-        self.body = Form(fields)
+        self.body = form
 
     def explanation(self) -> str:
         return self.body.field.help

@@ -124,7 +124,6 @@ class ColumnsDialog(Dialog[tuple[str, Answers]]):
         self.said, name = said, self._names[self.body.cursor]
         self._show()
         # A change can add or remove fields, such as the date order.
-        self.body.fields = self._fields()
         self.body.cursor = self._names.index(name) if name in self._names else 0
         self.sample.redraw()
         self.results.redraw()

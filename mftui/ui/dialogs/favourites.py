@@ -31,10 +31,10 @@ class Favourites(Finder[tuple[Session, int]]):
 
     def press(self, key: str) -> None:
         if not self.box.value:
-            self.dismiss(None)
-        elif self.found:
+            self.action_press("escape")
+        elif self.body.item:
             # Save through the session that found the row: a newer one may number rows anew.
-            session, row = self.found[self.body.cursor][1]
+            session, row = self.body.item[1]
             session.profile.rate(film := session.film(row), FAVOURITE, row)
             self._named.append(film.title)
             self.box.value = ""

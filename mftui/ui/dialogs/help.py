@@ -1,9 +1,9 @@
 """The help dialog. It is generated from the keymap, so it stays right after remapping."""
 
 from mftui.session.facts import CREDIT
-from mftui.ui.dialogs.basic import TextDialog
+from mftui.ui.dialogs.basic import Question
 from mftui.ui.keys import Keymap, show_key
-from mftui.ui.widgets.blocks import beside, share, stacked
+from mftui.ui.widgets.blocks import in_columns, share, stacked
 from mftui.ui.widgets.spans import Line, Span, fit, heading, quiet, wrapped
 
 # Numbered commands that share one line of help, by prefix: their key range and title.
@@ -22,10 +22,10 @@ _ABOUT = (
 )
 
 
-class Help(TextDialog):
+class Help(Question):
     def __init__(self, keymap: Keymap) -> None:
-        super().__init__("Help", lambda width: _draw(keymap, width))
-        self.keys = {"down": "scroll", **self.keys}
+        keys = {"down": "scroll", "escape": "close"}
+        super().__init__("Help", keys, details=lambda width: _draw(keymap, width))
 
     def press(self, key: str) -> None:
         if self.body:
@@ -45,8 +45,5 @@ def _draw(keymap: Keymap, width: int) -> list[Line]:
             line = [*fit([Span(keys, "accent")], 9), quiet(" "), Span(title)]
             groups.setdefault(command.group, [heading(command.group)]).append(line)
     across = max(1, min(4, width // 35))
-    columns: list[list[list[Line]]] = [[] for _ in range(across)]
-    for block in groups.values():
-        min(columns, key=lambda column: len(stacked(column))).append(block)
-    keys_by_column = beside([stacked(column) for column in columns], share(width, across, 2), 2)
+    keys_by_column = in_columns(groups.values(), across, share(width, across, 2), 2)
     return stacked([keys_by_column, *(wrapped(text, width, "quiet") for text in _ABOUT)])

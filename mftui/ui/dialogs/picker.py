@@ -23,12 +23,13 @@ class Picker(Finder[Choice]):
         super().__init__(title, text, choices)
         self.box.placeholder = "Type or paste a path, or pick from this folder"
 
-    def press(self, key: str) -> None:
-        if self.found and not (choice := self.found[self.body.cursor][1])[1]:
-            self.box.value = str(choice[0]).rstrip(os.sep) + os.sep
-            self.box.cursor_position = len(self.box.value)
+    def choose(self, choice: Choice) -> None:
+        path, is_answer = choice
+        if is_answer:
+            self.dismiss(choice)
         else:
-            super().press(key)
+            self.box.value = str(path).rstrip(os.sep) + os.sep
+            self.box.cursor_position = len(self.box.value)
 
 
 def choices(text: str) -> Sequence[tuple[Line, Choice]]:

@@ -64,7 +64,7 @@ class Note(TextArea):
         )
 
 
-class ViewingDialog(Dialog[str]):
+class ViewingDialog(Dialog[str | None]):
     """A form that stays open until `save` accepts the draft, and returns what `save` returns."""
 
     AUTO_FOCUS = ""

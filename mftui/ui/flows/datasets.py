@@ -12,12 +12,12 @@ from mftui.errors import Ambiguous
 from mftui.progress import Progress
 from mftui.session.datasets import remove_dataset
 from mftui.tables.answers import Answers
-from mftui.ui.dialogs.basic import Confirm, Menu, TextDialog
+from mftui.ui.dialogs.basic import Confirm, Menu, Question
 from mftui.ui.dialogs.picker import Picker
 from mftui.ui.dialogs.waiting import wait_for
 from mftui.ui.flows.reading import ask_how
 from mftui.ui.frame import Frame
-from mftui.ui.widgets.spans import Line, Span, fit, quiet, wrapped
+from mftui.ui.widgets.spans import Line, Span, fit, paragraphs, quiet
 
 _KEYS = {"enter": "use or get", "a": "add your own", "d": "remove", "escape": "close"}
 _OWN = "A MovieLens zip or folder, or a table of ratings: a list, or a matrix of people and films."
@@ -35,25 +35,26 @@ async def manage(frame: Frame, every_edition: bool = False) -> None:
     names = [listing.name for listing in listings]
     ends = f"The catalog in use ends in {catalog.last_year}. " if catalog.last_year else ""
     text = f"{ends}Your ratings follow you to any data set."
-    rows = [_row(listing, current) for listing in listings]
-    rows += [[quiet("Other editions of MovieLens…")]] * (not every_edition)
+    choices: list[tuple[Line, library.LibraryEntry | None]]
+    choices = [(_row(listing, current), listing) for listing in listings]
+    choices += [([quiet("Other editions of MovieLens…")], None)] * (not every_edition)
     at = names.index(current) if current in names else 0
-    if not (answer := await ask(Menu("Data sets", rows, _KEYS, at, text).add_class("wide"))):
-        return
-    key, chosen = answer[0], listings[answer[1]] if answer[1] < len(listings) else None
+    key, chosen = await ask(Menu("Data sets", choices, _KEYS, at, text).add_class("wide"))
     if key == "a":
-        if picked := await ask(Picker("Add a data set", _OWN)):
-            await add_dataset(frame, picked[0], Answers())
+        path, _ = await ask(Picker("Add a data set", _OWN))
+        await add_dataset(frame, path, Answers())
     elif chosen is None:
         await manage(frame, every_edition=True)
     elif key == "d":
         question = f"Remove {chosen.name}? Your ratings, and any files of your own, are kept."
-        if await ask(Confirm("Remove", question, "remove")):
-            remove_dataset(frame.session.preferences, chosen.name)
-            frame.say(f"Removed {chosen.name}")
-            if chosen.name == current:
-                frame.background.switch_data(None)
-    elif chosen.status != "available" or await _download(frame, chosen.name):
+        await ask(Confirm("Remove", question, "remove"))
+        remove_dataset(frame.session.preferences, chosen.name)
+        frame.say(f"Removed {chosen.name}")
+        if chosen.name == current:
+            frame.background.switch_data(None)
+    else:
+        if chosen.status == "available":
+            await _download(frame, chosen.name)
         frame.background.switch_data(chosen.name)
 
 
@@ -66,23 +67,15 @@ async def add_dataset(frame: Frame, path: Path, said: Answers) -> None:
             name = await wait_for(frame.app, f"Checking {path.name}", work, stoppable=False)
             break
         except Ambiguous as doubt:
-            open_preview = partial(
-                previewer,
-                replace(
-                    find_source(path), answers=Answers(sheet=said.sheet, encoding=said.encoding)
-                ),
-            )
+            so_far = Answers(sheet=said.sheet, encoding=said.encoding)
+            open_preview = partial(previewer, replace(find_source(path), answers=so_far))
             _, said = await ask_how(frame, doubt.file, open_preview, said, doubt, {"enter": "add"})
     frame.background.switch_data(name)
-    await frame.ask(
-        TextDialog(
-            f"Added {name}",
-            lambda width: [line for text in lines for line in wrapped(text, width, hang=2)],
-        )
-    )
+    details = partial(paragraphs, "\n".join(lines), hang=2)
+    await frame.ask(Question(f"Added {name}", {"escape": "close"}, details=details))
 
 
-async def _download(frame: Frame, name: str) -> bool:
+async def _download(frame: Frame, name: str) -> None:
     edition = EDITIONS[name]
     text = f"{edition.description}. The download is {edition.megabytes} MB.\n\n{edition.terms}"
 
@@ -92,9 +85,8 @@ async def _download(frame: Frame, name: str) -> bool:
 
         download(edition, progress)
 
-    if agreed := await frame.ask(Confirm(f"Get {name}", text, "download")):
-        await wait_for(frame.app, f"Downloading {name}", work)
-    return bool(agreed)
+    await frame.ask(Confirm(f"Get {name}", text, "download"))
+    await wait_for(frame.app, f"Downloading {name}", work)
 
 
 def _row(listing: library.LibraryEntry, current: str) -> Line:

@@ -64,15 +64,14 @@ async def remove_viewing(frame: Frame) -> None:
 async def follow(frame: Frame) -> None:
     following = Following(frame.session.profile)
     if user := following.user:
-        rows = [[Span("Read the feed now")], [Span("Stop following")]]
+        choices = [([Span("Read the feed now")], False), ([Span("Stop following")], True)]
         text = f"You follow {user} on Letterboxd.\n{following.last_news}".strip()
-        if not (answer := await frame.ask(Menu("Follow", rows, {"enter": "choose"}, text=text))):
-            return
-        if answer[1]:
+        _, stops = await frame.ask(Menu("Follow", choices, {"enter": "choose"}, text=text))
+        if stops:
             following.stop()
             frame.say(f"No longer following {user}. What came from the feed stays.")
             return
-    elif not await frame.ask(Prompt("Follow", _FOLLOW, following.start)):
-        return
+    else:
+        await frame.ask(Prompt("Follow", _FOLLOW, following.start))
     frame.say("Reading your Letterboxd feed…")
     read_feed(frame.background, frame.session, is_asked=True)

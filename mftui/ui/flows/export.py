@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from mftui.progress import Cancelled
 from mftui.session.diary import DAY_EXAMPLES, typed_day
 from mftui.transfer.export import Exists, Since, To, What, write_export
 from mftui.ui.dialogs.basic import Confirm, Menu, Prompt
@@ -53,10 +52,8 @@ async def run_export(frame: Frame) -> None:
 
     name = f"letterboxd-{what}.csv" if to == "letterboxd" else f"mftui-{what}.{to}"
     where = f"The file to write, in {Path.cwd()} or by its full path:"
-    taken: Path | None = await frame.ask(Prompt("Export", where, accept, name))
-    overwrite = Confirm("Export", f"{taken} is there already. Overwrite it?", "overwrite")
-    agreed = await frame.ask(overwrite) if taken else None
-    if taken and agreed:
+    if taken := await frame.ask(Prompt("Export", where, accept, name)):
+        await frame.ask(Confirm("Export", f"{taken} is there already. Overwrite it?", "overwrite"))
         write(taken, overwrite=True)
 
 
@@ -64,15 +61,10 @@ async def _ask_since(frame: Frame) -> Since:
     answer = await _choose(frame, "How much? A diary's notes become public reviews.", _HOW_MUCH)
     if answer != "since a day":
         return "last" if answer == "since last time" else None
-    if not (
-        day := await frame.ask(Prompt("Export", f"Since when? Such as {DAY_EXAMPLES}.", typed_day))
-    ):
-        raise Cancelled
-    return day
+    return await frame.ask(Prompt("Export", f"Since when? Such as {DAY_EXAMPLES}.", typed_day))
 
 
 async def _choose(frame: Frame, question: str, choices: Mapping[T, str]) -> T:
-    rows = [[*fit([Span(str(name))], 17), quiet(about)] for name, about in choices.items()]
-    if not (answer := await frame.ask(Menu("Export", rows, {"enter": "choose"}, text=question))):
-        raise Cancelled
-    return list(choices)[answer[1]]
+    rows = [([*fit([Span(str(name))], 17), quiet(about)], name) for name, about in choices.items()]
+    _, choice = await frame.ask(Menu("Export", rows, {"enter": "choose"}, text=question))
+    return choice

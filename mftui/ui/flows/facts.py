@@ -1,14 +1,16 @@
 """Asking before downloading film metadata ("facts") or Wikipedia's summaries."""
 
+from contextlib import suppress
 from functools import partial
 
 from mftui.data.editions import BEST_EDITION
+from mftui.progress import Cancelled
 from mftui.session import facts, setup
 from mftui.session.overviews import PRIVACY
 from mftui.session.setup import CAST, CREW, CROWD, TITLES, WIKIDATA, SetupPart
 from mftui.ui.dialogs.basic import Confirm, Options
 from mftui.ui.frame import Frame
-from mftui.ui.widgets.form import Field
+from mftui.ui.widgets.form import Field, Form
 
 _OPTIONAL = (CROWD, WIKIDATA, CAST)
 _ABOUT = {
@@ -24,8 +26,8 @@ async def get(frame: Frame) -> None:
     background, preferences = frame.background, frame.background.preferences
     if background.running("facts", "wikidata"):
         text = "The downloads are under way. Stop? What has come is kept, to carry on from."
-        if await frame.ask(Confirm("Today's films", text, "stop")):
-            background.setup.stop()
+        await frame.ask(Confirm("Today's films", text, "stop"))
+        background.setup.stop()
         return
     parts = setup.plan(preferences)
     answers = dict.fromkeys(parts, "yes")
@@ -43,21 +45,20 @@ async def get(frame: Frame) -> None:
     )
     if CROWD in parts:
         text += f"\n{CROWD.name}: {BEST_EDITION.terms}"
-    dialog = Options("Today's films", lambda: list(map(field, parts)), text, verb="download")
-    if await frame.ask(dialog.add_class("wide")):
-        without = [part for part in parts if answers[part] == "no"]
-        background.setup.start(setup.plan(preferences, without))
+    form = Form(lambda: list(map(field, parts)))
+    await frame.ask(Options("Today's films", form, text, verb="download").add_class("wide"))
+    without = [part for part in parts if answers[part] == "no"]
+    background.setup.start(setup.plan(preferences, without))
 
 
 async def wikipedia(frame: Frame) -> None:
     background, is_on = frame.background, bool(frame.background.wikipedia)
     text = "Stop fetching from Wikipedia? What has come stays in view." if is_on else PRIVACY
-    agreed = bool(
-        await frame.ask(
-            Confirm("What films are about", text, "stop" if is_on else "yes, fetch them")
-        )
-    )
-    background.wikipedia = is_on != agreed
+    verb = "stop" if is_on else "yes, fetch them"
+    with suppress(Cancelled):  # A refusal is stored too, so that the pane stops offering.
+        await frame.ask(Confirm("What films are about", text, verb))
+        is_on = not is_on
+    background.wikipedia = is_on
     background.preferences.set("wikipedia", background.wikipedia)
     if not background.wikipedia:
         background.cancel("overviews")

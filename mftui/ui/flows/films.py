@@ -26,22 +26,23 @@ async def add(frame: Frame) -> None:
     text = "Its title and year, such as: Past Lives (2023)"
     # Offer the full title of the person's own film, so that it is not added twice.
     typed = str(item) if isinstance(item := frame.view.item, Film) else frame.view.wanted.words
-    if not (film := await ask(Prompt("Add a film", text, accept, typed, fresh=False))):
-        return
-    scale = HALF_STARS[::-1]
-    rows = [[Span(f"{glyphs.stars(stars):6}", "star"), quiet(f"{stars:g}")] for stars in scale]
+    film = await ask(Prompt("Add a film", text, accept, typed, fresh=False))
+    choices: list[tuple[Line, float | None]] = [
+        ([Span(f"{glyphs.stars(stars):6}", "star"), quiet(f"{stars:g}")], stars)
+        for stars in HALF_STARS[::-1]
+    ]
+    choices.append(([Span("Not seen: on the watchlist")], None))
     keys = {"enter": "save"} | dict.fromkeys("12345", "")
-    if answer := await ask(Menu(str(film), [*rows, [Span("Not seen: on the watchlist")]], keys, 2)):
-        (key, at), session = answer, frame.session
-        stars = float(key) if key != "enter" else scale[at] if at < len(scale) else None
-        if (row := session.profile.exact_row(film)) is None:
-            session.profile.add(film, stars)
-        elif stars is None:
-            session.profile.mark(film := session.film(row), "listed", True, row)
-        else:
-            session.profile.rate(film := session.film(row), stars, row)
-        frame.changed()
-        frame.say(f"Saved {film}; it is in Yours")
+    key, chosen = await ask(Menu(str(film), choices, keys, 2))
+    session, stars = frame.session, chosen if key == "enter" else float(key)
+    if (row := session.profile.exact_row(film)) is None:
+        session.profile.add(film, stars)
+    elif stars is None:
+        session.profile.mark(film := session.film(row), "listed", True, row)
+    else:
+        session.profile.rate(film := session.film(row), stars, row)
+    frame.changed()
+    frame.say(f"Saved {film}; it is in Yours")
 
 
 async def match(frame: Frame) -> None:
@@ -49,26 +50,26 @@ async def match(frame: Frame) -> None:
     if item is None or not (entry := session.entry(item)):
         raise MftuiError("Matching is for a film of yours: pick one in Yours first")
 
-    def find(text: str) -> list[tuple[Line, tuple[int | None]]]:
+    def find(text: str) -> list[tuple[Line, int | None]]:
         found = (
             rows_named(session, text) if text.strip() else suggestions(session, entry, SUGGESTIONS)
         )
-        choices: list[tuple[Line, tuple[int | None]]] = []
+        choices: list[tuple[Line, int | None]] = []
         for card in Listing(session).cards(found):
             known_by = ", ".join(card.directors) or count(card.count, "rating") * bool(card.count)
             facts = f" ({card.year or 'no year'})  {known_by}"
             now = Span("  the match now" if card.row == entry.row else "", "good")
             line = [Span(card.title), quiet(facts), now, quiet(f"  {', '.join(card.genres)}")]
-            choices.append((line, (card.row,)))
+            choices.append((line, card.row))
         if entry.row is not None or session.profile.likely_match(entry) is not None:
-            choices.append(([Span("None of these: keep it unmatched")], (None,)))
+            choices.append(([Span("None of these: keep it unmatched")], None))
         return choices
 
     text = f"Which film is {entry.film}? Pick a suggestion, or type to search."
     chosen = await frame.ask(Finder("Match", text, find))
     # Drop the answer if the catalog has been replaced meanwhile, since its rows differ.
-    if chosen and frame.session is session:
-        did = session.profile.rematch(entry, chosen[0])
+    if frame.session is session:
+        did = session.profile.rematch(entry, chosen)
         frame.start_list_over()
         frame.say(f"Saved: {did}" if did else "That is its match already")
 
@@ -77,11 +78,11 @@ async def rank_file(frame: Frame) -> None:
     text = (
         "A Letterboxd or IMDb list, any table of films, or a title on each line. Nothing is saved."
     )
-    if picked := await frame.ask(Picker("Rank a file's films", text)):
-        path, session = picked[0], frame.session
-        found = await wait_for(
-            frame.app, f"Reading {path.name}", lambda _: find_films(session.profile, path)
-        )
-        films = FilmsOfFile(path.name, tuple(found.rows), tuple(found.missing))
-        if frame.session is session:  # Otherwise the rows are of a catalog that has been replaced.
-            await frame.action_show("file", films)
+    path, _ = await frame.ask(Picker("Rank a file's films", text))
+    session = frame.session
+    found = await wait_for(
+        frame.app, f"Reading {path.name}", lambda _: find_films(session.profile, path)
+    )
+    films = FilmsOfFile(path.name, tuple(found.rows), tuple(found.missing))
+    if frame.session is session:  # Otherwise the rows are of a catalog that has been replaced.
+        await frame.action_show("file", films)

@@ -38,9 +38,7 @@ async def add_to_list(frame: Frame) -> None:
     text = "Pick a list, or type the name of a new one." if known else "Name your first list."
     finder = Finder(f"Put {film} on a list", text, find)
     finder.body.empty = "Such as: Best of the year, or To show Ana."
-    finder.add_class("small")
-    if not (name := await frame.ask(finder)):
-        return
+    name = await frame.ask(finder.add_class("small"))
     if entry and name in holding:
         frame.show_saved(lists.remove(name, entry))
     else:
@@ -70,8 +68,8 @@ async def rename_list(frame: Frame) -> None:
 async def delete_list(frame: Frame) -> None:
     if found := _list_in_view(frame):
         text = f"Delete '{found.name}', of {count(len(found.entries), 'film')}? Your ratings stay."
-        if await frame.ask(Confirm("Delete", text, "delete")):
-            frame.show_saved(Lists(frame.session.profile).delete(found.name))
+        await frame.ask(Confirm("Delete", text, "delete"))
+        frame.show_saved(Lists(frame.session.profile).delete(found.name))
 
 
 def _list_in_view(frame: Frame) -> FilmList | None:

@@ -1,11 +1,13 @@
 """Profiles: switching, making, renaming and deleting them, and inviting them to a movie night."""
 
+from contextlib import suppress
 from functools import partial
 
 from mftui.errors import MftuiError
+from mftui.progress import Cancelled
 from mftui.ui.dialogs.basic import Confirm, Menu, Options, Prompt
 from mftui.ui.frame import Frame
-from mftui.ui.widgets.form import Field
+from mftui.ui.widgets.form import Field, Form
 from mftui.ui.widgets.spans import Span, quiet
 
 _DELETE = "Delete '{}' and all of its ratings? Only `mftui restore` brings them back."
@@ -16,28 +18,26 @@ async def manage(frame: Frame) -> None:
     ask, journal = frame.ask, frame.session.journal
     while True:
         names, current = journal.profiles(), frame.session.profile.name
-        rows = [[Span(name), quiet("  in use" if name == current else "")] for name in names]
+        rows = [([Span(name), quiet("  in use" * (name == current))], name) for name in names]
         at = names.index(current) if current in names else 0
-        if not (answer := await ask(Menu("Profiles", rows, _KEYS, at))):
-            return
-        key, name = answer[0], names[answer[1]]
-        if key == "enter":
-            frame.session.switch_profile(name)
-            break
-        if key == "n":
-            text = "Each profile has its own ratings and its own list. Its name:"
-            if made := await ask(Prompt("New profile", text, journal.create_profile)):
-                frame.session.switch_profile(made)
-                break
-        elif key == "r":
-            rename = partial(journal.rename_profile, name)
-            if await ask(Prompt("Rename", f"A new name for '{name}':", rename, name)):
+        key, name = await ask(Menu("Profiles", rows, _KEYS, at))
+        with suppress(Cancelled):  # Esc in these dialogs leads back to the menu.
+            if key == "r":
+                rename = partial(journal.rename_profile, name)
+                await ask(Prompt("Rename", f"A new name for '{name}':", rename, name))
                 frame.read_journal()
                 frame.session.preferences.set("profile", frame.session.profile.name)
-        elif await ask(Confirm("Delete", _DELETE.format(name), "delete")):
-            journal.delete_profile(name)
-            frame.read_journal()
-            frame.say(f"Deleted the profile '{name}'")
+            elif key == "d":
+                await ask(Confirm("Delete", _DELETE.format(name), "delete"))
+                journal.delete_profile(name)
+                frame.read_journal()
+                frame.say(f"Deleted the profile '{name}'")
+            else:
+                if key == "n":
+                    text = "Each profile has its own ratings and its own list. Its name:"
+                    name = await ask(Prompt("New profile", text, journal.create_profile))
+                break
+    frame.session.switch_profile(name)
     await frame.action_show("for_you")
 
 
@@ -60,4 +60,4 @@ async def movie_night(frame: Frame) -> None:
 
     if not frame.view.takes_dials:  # The watchlist and named lists can rank for guests too.
         await frame.action_show("for_you")
-    await frame.ask(Options("Movie night", fields, text="Who is watching with you?"))
+    await frame.ask(Options("Movie night", Form(fields), text="Who is watching with you?"))

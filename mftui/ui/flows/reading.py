@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 
 from mftui.errors import Ambiguous
-from mftui.progress import Cancelled
 from mftui.tables.answers import Answers
 from mftui.tables.reading import Preview
 from mftui.ui.dialogs.basic import Menu
@@ -21,15 +20,11 @@ async def ask_how(
     doubt: Ambiguous | None,
     keys: Mapping[str, str],
 ) -> tuple[str, Answers]:
-    """Return the key that was pressed, and the new answers. Raise Cancelled on Esc."""
+    """Return the key that was pressed, and the new answers."""
     title = f"How to read {file}"
     if doubt and doubt.option in ("sheet", "encoding"):  # There is no table to show yet.
-        rows = [[Span(words)] for words in doubt.choices.values()]
-        if chosen := await frame.ask(Menu(title, rows, {"enter": "read"}, text=doubt.question)):
-            return "enter", said.setting(doubt.option, list(doubt.choices)[chosen[1]])
-        raise Cancelled
+        choices = [([Span(words)], value) for value, words in doubt.choices.items()]
+        key, value = await frame.ask(Menu(title, choices, {"enter": "read"}, text=doubt.question))
+        return key, said.setting(doubt.option, value)
     preview = await wait_for(frame.app, f"Reading {file}", lambda _: open_preview())
-    answer: tuple[str, Answers] | None
-    if answer := await frame.ask(ColumnsDialog(title, preview, said, doubt, keys)):
-        return answer
-    raise Cancelled
+    return await frame.ask(ColumnsDialog(title, preview, said, doubt, keys))

@@ -27,14 +27,14 @@ ANY = "any"
 WAYS = ANY, "include", "exclude"
 MOST_GENRES = 30
 _NAMES = "With commas between; -name leaves one out."
-_TYPED = (
-    {
-        "year": ("Years", "Such as 1990-2005, 2000- or 1970s."),
-        "runtime": ("Minutes", "Such as <100 or 90-120."),
-        "imdb": ("IMDb", "IMDb's rating, such as 7.5- for that or more."),
-    },
-    {"country": ("Country", _NAMES), "language": ("Language", _NAMES), "tag": ("Tags", _NAMES)},
-)
+_TYPED = {
+    "year": ("Years", "Such as 1990-2005, 2000- or 1970s."),
+    "runtime": ("Minutes", "Such as <100 or 90-120."),
+    "imdb": ("IMDb", "IMDb's rating, such as 7.5- for that or more."),
+    "country": ("Country", _NAMES),
+    "language": ("Language", _NAMES),
+    "tag": ("Tags", _NAMES),
+}
 
 
 async def steer(frame: Frame) -> None:
@@ -43,7 +43,7 @@ async def steer(frame: Frame) -> None:
     view = frame.view
     genres, offered = frame.session.genres(MOST_GENRES), moods(frame.session)
 
-    def dial(name: str, label: str, help: str, stops: dict[str, float]) -> list[Field]:
+    def dial(name: str, label: str, help: str, stops: dict[str, float]) -> Field:
         now = getattr(frame.session.steering, name)
         word = min(stops, key=lambda word: abs(stops[word] - now))
 
@@ -52,7 +52,7 @@ async def steer(frame: Frame) -> None:
             frame.session.steer(replace(frame.session.steering, **changes))
             frame.start_list_over()
 
-        return [Field(label, word, help, turn, [*stops], bool(now), is_dial=True)]
+        return Field(label, word, help, turn, [*stops], bool(now), is_dial=True)
 
     def write(field: str, wanted: list[str], unwanted: list[str]) -> None:
         query = view.wanted.setting(field, wanted).setting(field, unwanted, negated=True)
@@ -61,7 +61,8 @@ async def steer(frame: Frame) -> None:
 
     def set_typed(field: str, text: str) -> None:
         values = [] if text == ANY else [value.strip() for value in text.split(",")]
-        out = [value for value in values if value.startswith("-") and field in _TYPED[1]]
+        takes_names = _TYPED[field][1] == _NAMES  # In a range, a leading "-" means "up to".
+        out = [value for value in values if value.startswith("-") and takes_names]
         write(field, [value for value in values if value not in out], [value[1:] for value in out])
 
     def set_switch(field: str, name: str, choice: str) -> None:
@@ -69,20 +70,10 @@ async def steer(frame: Frame) -> None:
         wanted, unwanted = ([n for n in chosen if chosen[n] == way] for way in WAYS[1:])
         write(field, wanted, unwanted)
 
-    def switches(field: str, names: list[str], kind: str, across: int) -> list[list[Field]]:
-        chosen, help = _chosen(view.wanted, field), f"+ asks for a {kind}, and − rules it out."
-        each = [
-            Field(
-                name,
-                chosen.get(name, ANY),
-                help,
-                partial(set_switch, field, name),
-                WAYS,
-                group=kind.capitalize(),
-            )
-            for name in names
-        ]
-        return [each[at : at + across] for at in range(0, len(each), across)]
+    def switch(field: str, kind: str, name: str) -> Field:
+        now, apply = _chosen(view.wanted, field).get(name, ANY), partial(set_switch, field, name)
+        help = f"+ asks for a {kind}, and − rules it out."
+        return Field(name, now, help, apply, WAYS, group=kind.capitalize())
 
     def typed(field: str, label: str, help: str) -> Field:
         query = view.wanted
@@ -91,19 +82,19 @@ async def steer(frame: Frame) -> None:
             label, now or ANY, help, partial(set_typed, field), changed=bool(now), group="Limit"
         )
 
-    def rows() -> list[list[Field]]:
+    def fields() -> list[Field]:
         dials = [
             dial("gems", "Fame", "From crowd-pleasers to hidden gems.", GEMS),
             dial("variety", "Variety", "Keeps one series or kind from filling the list.", VARIETY),
         ]
         return [
             *dials * frame.view.takes_dials,
-            *switches("tag", offered, "mood", 4),
-            *([typed(field, *words) for field, words in row.items()] for row in _TYPED),
-            *switches("genre", genres, "genre", 5),
+            *(switch("tag", "mood", name) for name in offered),
+            *(typed(field, *words) for field, words in _TYPED.items()),
+            *(switch("genre", "genre", name) for name in genres),
         ]
 
-    await frame.ask(Steer(Grid(rows)))
+    await frame.ask(Steer("Steer", Grid(fields)))
 
 
 async def follow_tag(frame: Frame) -> None:
@@ -111,19 +102,14 @@ async def follow_tag(frame: Frame) -> None:
     row = frame.view.item
     if not (isinstance(row, int) and (found := topics(describe(frame.session, row, 0)))):
         raise MftuiError("That film has no tags, and is in no series")
-    rows = [[span._replace(click=None) for span in line] for line in found.values()]
-    if answer := await frame.ask(
-        Menu("Films with the same tag or series", rows, {"enter": "show them"})
-    ):
-        await frame.run_action(f"screen.find({str(list(found)[answer[1]])!r})")
+    choices = [([line[0]._replace(click=None)], str(query)) for query, line in found.items()]
+    menu = Menu("Films with the same tag or series", choices, {"enter": "show them"})
+    _, query = await frame.ask(menu)
+    await frame.run_action(f"screen.find({query!r})")
 
 
 class Steer(Options):
     """The steering form. It is docked over the detail pane, to leave the list in view."""
-
-    def __init__(self, grid: Grid) -> None:
-        super().__init__("Steer", list)
-        self.body = grid
 
     def draw_remark(self, width: int) -> list[Line]:
         *said, hints = super().draw_remark(width)

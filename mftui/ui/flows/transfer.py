@@ -8,15 +8,14 @@ from mftui.search.query import Query
 from mftui.tables.answers import Answers
 from mftui.transfer.importing import import_files, previewer
 from mftui.transfer.report import ImportReport
-from mftui.ui.dialogs.basic import Dialog
+from mftui.ui.dialogs.basic import Question
 from mftui.ui.dialogs.picker import Picker
 from mftui.ui.dialogs.waiting import wait_for
 from mftui.ui.flows import facts
 from mftui.ui.flows.datasets import add_dataset
 from mftui.ui.flows.reading import ask_how
 from mftui.ui.frame import Frame
-from mftui.ui.widgets.line_view import LineView
-from mftui.ui.widgets.spans import wrapped
+from mftui.ui.widgets.spans import paragraphs
 
 _WITH_FACTS = "U"
 _SOURCES = (
@@ -28,9 +27,8 @@ _SOURCES = (
 async def run_import(frame: Frame) -> None:
     """Show what importing a file would do, and import it if the person agrees."""
     session = frame.session
-    if not (picked := await frame.ask(Picker("Import ratings", _SOURCES))):
-        return None
-    path, answers = picked[0], dict[str, Answers]()
+    path, _ = await frame.ask(Picker("Import ratings", _SOURCES))
+    answers: dict[str, Answers] = {}
     # The import's thread gets its own Profile, so that it never changes the one being drawn.
     profile = await wait_for(
         frame.app, f"Reading {path.name}", lambda _: session.open_profile(session.profile.name)
@@ -48,7 +46,7 @@ async def run_import(frame: Frame) -> None:
         except Ambiguous as error:
             doubt, file = error, error.file
         else:
-            if (key := await frame.ask(_Report(path, report))) != "c":
+            if (key := await frame.ask(_report(path, report))) != "c":
                 break
             doubt, file = None, report.files[0].file
         said, keys = answers.get(file, Answers()), {"enter": "next"}
@@ -57,46 +55,33 @@ async def run_import(frame: Frame) -> None:
         open_preview = partial(previewer, profile, path, file, said)
         key, answers[file] = await ask_how(frame, file, open_preview, said, doubt, keys)
         if key == "d":
-            return await add_dataset(frame, path, Answers(sheet=said.sheet, encoding=said.encoding))
-    if key:
-        done = await run("Importing", dry_run=False)
-        frame.read_journal()
-        offer = f" {frame.keymap.label('facts')} gets more films." * _lacks_facts(done)
-        frame.say(done.summary() + offer)
-        await frame.action_show("ratings")
-        frame.view.wanted = Query()
-        for view in frame.pages.views.values():
-            view.forget()  # Every list starts again from its top, with no ↑↓ marks.
-        frame.start_list_over()
-        if key == _WITH_FACTS:
-            await facts.get(frame)
-    return None
+            await add_dataset(frame, path, Answers(sheet=said.sheet, encoding=said.encoding))
+            return
+    done = await run("Importing", dry_run=False)
+    frame.read_journal()
+    offer = f" {frame.keymap.label('facts')} gets more films." * _lacks_facts(done)
+    frame.say(done.summary() + offer)
+    await frame.action_show("ratings")
+    frame.view.wanted = Query()
+    for view in frame.pages.views.values():
+        view.forget()  # Every list starts again from its top, with no ↑↓ marks.
+    frame.start_list_over()
+    if key == _WITH_FACTS:
+        await facts.get(frame)
 
 
 def _lacks_facts(report: ImportReport) -> bool:
     return bool(report.unmatched) and not report.catalog.has_facts
 
 
-class _Report(Dialog[str]):
-    """Shows what an import would do, and returns the key that was pressed."""
-
-    def __init__(self, path: Path, report: ImportReport) -> None:
-        summary, details = report.counts(), report.details()
-        if report.unmatched:
-            summary += f"\n{report.why_unmatched()}"
-        keys = {"enter": "import"}
-        if _lacks_facts(report):
-            keys[_WITH_FACTS] = "import, and get today's films"
-        if len(report.files) == 1 and report.outcomes:
-            keys["c"] = "columns"
-        super().__init__(f"Import {path.name}", keys, summary)
-        self.body = LineView(
-            lambda width: [
-                line for text in details for line in wrapped(text, width, "quiet", hang=4) or [[]]
-            ],
-            classes="reading",
-        )
-        self.add_class("wide")
-
-    def press(self, key: str) -> None:
-        self.dismiss(key)
+def _report(path: Path, report: ImportReport) -> Question:
+    """Make the dialog that shows what an import would do."""
+    summary, keys = report.counts(), {"enter": "import"}
+    if report.unmatched:
+        summary += f"\n{report.why_unmatched()}"
+    if _lacks_facts(report):
+        keys[_WITH_FACTS] = "import, and get today's films"
+    if len(report.files) == 1 and report.outcomes:
+        keys["c"] = "columns"
+    details = partial(paragraphs, "\n".join(report.details()), style="quiet", hang=4)
+    return Question(f"Import {path.name}", keys, summary, details)

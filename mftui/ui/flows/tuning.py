@@ -14,6 +14,6 @@ async def auto_tune(frame: Frame) -> None:
         raise MftuiError("The ratings are still being read; try again in a moment")
     model = frame.session.tuning.recipe().model
     text = f"Search the settings of {model} on held-out ratings, and use the best. For how long?"
-    rows = [[Span(label)] for label in BUDGETS]
-    if answer := await frame.ask(Menu("Auto-tune", rows, {"enter": "start"}, 1, text)):
-        frame.background.auto_tune(list(BUDGETS.values())[answer[1]])
+    choices = [([Span(label)], seconds) for label, seconds in BUDGETS.items()]
+    _, seconds = await frame.ask(Menu("Auto-tune", choices, {"enter": "start"}, 1, text))
+    frame.background.auto_tune(seconds)

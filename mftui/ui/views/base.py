@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Mapping, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,7 @@ from mftui.ui.widgets.chrome import key_hint, pager
 from mftui.ui.widgets.columns import MINE, Column, about, guess, rating_and_votes
 from mftui.ui.widgets.line_view import LineView
 from mftui.ui.widgets.movie_list import MovieList
+from mftui.ui.widgets.row_list import RowList
 from mftui.ui.widgets.spans import Line, Span, apart, centred, quiet, width_of, wrapped
 from mftui.ui.workers import Workers
 
@@ -45,13 +46,13 @@ class View(Vertical):
     takes_dials: ClassVar[bool] = False  # whether steering's fame and variety apply
     flows: ClassVar[Mapping[str, str]] = {}  # maps a command to the flow that it starts here
     leads_to: ClassVar[str] = ""  # the page that Esc opens, instead of going back
+    subject: Subject = None
+    wanted = Query()  # the query in force on this page
 
     def __init__(self, page: str, background: Workers) -> None:
         super().__init__(id=page)
         self.page, self.background, self.keymap = page, background, keymap_of(self)
         self.tab = PAGES[page].tab
-        self.subject: Subject = None
-        self._wanted = Query()
         self.body = LineView(lambda width: self.draw(width - 1), classes="page")
         self.set_up()
 
@@ -71,20 +72,6 @@ class View(Vertical):
 
     def cards(self, items: Sequence[Item]) -> list[Card]:
         return Listing(self.session).cards(items)
-
-    @property
-    def wanted(self) -> Query:
-        """The query in force on this page."""
-        return self._wanted
-
-    @wanted.setter
-    def wanted(self, query: Query) -> None:
-        self._wanted = query
-
-    @property
-    def keeps_bar(self) -> bool:
-        """Whether the bar stays visible while a query is shown."""
-        return True
 
     def tally(self) -> Line:
         """The text to the right of the query, such as a count of films."""
@@ -137,6 +124,18 @@ class View(Vertical):
 
     def move(self, way: str) -> None:
         self.body.move(way)
+
+    def activate(self, chosen: RowList[Any]) -> None:
+        """On a page with several lists, move the cursor into this one."""
+        for each in self.query(RowList):
+            each.active = each is chosen
+        self.body = chosen
+        self.update()
+        self.post_message(RowList.Moved())
+
+    def on_mouse_down(self) -> None:
+        if isinstance(over := self.app.mouse_over, RowList) and over.items and not over.active:
+            self.activate(over)
 
     def point(self, *at: int) -> None:
         """Called for a click on a part of the page."""
@@ -259,7 +258,8 @@ class ListView(View):
         self.list.rewind()
 
     def hold(self) -> None:
-        self.list.pinned = self.item
+        if self.item is not None:
+            self.keep(self.item)
 
     def keep(self, item: Item) -> None:
         self.list.pinned = item

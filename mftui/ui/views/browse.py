@@ -11,10 +11,6 @@ from mftui.ui.widgets.spans import Line, quiet
 class Browse(ListView):
     takes_words = True
 
-    @property
-    def keeps_bar(self) -> bool:
-        return False
-
     def hints(self) -> str:
         return f"{RATING}, search, log, watchlist, sort, undo, open, people, seen, palette"
 

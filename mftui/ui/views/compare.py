@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from textual.app import ComposeResult
@@ -83,13 +84,9 @@ class Compare(ListView):
 
     def move(self, way: str) -> None:
         if way in ("left", "right"):
-            self._activate(self.lists[way == "right"])
+            self.activate(self.lists[way == "right"])
         else:
             self.list.move(way)
-
-    def on_mouse_down(self) -> None:
-        if isinstance(self.app.mouse_over, MovieList):
-            self._activate(self.app.mouse_over)
 
     def rewind(self) -> None:
         for movies in self.lists:
@@ -97,13 +94,10 @@ class Compare(ListView):
 
     leave = rewind
 
-    def _activate(self, chosen: MovieList) -> None:
-        self.body = self.list = chosen
-        for movies in self.lists:
-            movies.active = movies is chosen
-            movies.pinned = movies.pinned if movies.active else None
-        self.update()
-        self.post_message(RowList.Moved())
+    def activate(self, chosen: RowList[Any]) -> None:
+        if chosen is not self.list:
+            self.list.pinned, self.list = None, self.lists[chosen is self.lists[1]]
+        super().activate(chosen)
 
     def _place(self, side: int, card: Card) -> Line:
         if card.item not in self._tops[side]:

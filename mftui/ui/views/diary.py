@@ -1,7 +1,8 @@
 """The diary: a line for each viewing, by month."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from typing import ClassVar
 
 from mftui.session.cards import Card, Item
@@ -9,20 +10,24 @@ from mftui.session.diary import Logged, viewings
 from mftui.session.finding import narrow_viewings
 from mftui.session.listing import item_of
 from mftui.text import plain
-from mftui.ui.views.base import View
+from mftui.ui.views.base import ListView
 from mftui.ui.widgets import glyphs
 from mftui.ui.widgets.columns import DIRECTOR, TITLE, YEAR, Column, heart
-from mftui.ui.widgets.movie_list import card_line, header_line
-from mftui.ui.widgets.row_list import RowList
+from mftui.ui.widgets.movie_list import MovieList
 from mftui.ui.widgets.spans import Line, Span, fit, quiet
 
 MONTH_WIDTH = 9
 LONGEST_EXCERPT = 400  # characters of a note, which is more than a line can show
 
 
-def _day(card: Card) -> Line:
-    day = card.viewing and card.viewing.day
-    return [quiet(f"{day:%a}"), Span(f" {day.day:>2}")] if day else []
+def _month(day: date | None) -> str:
+    return f"{day:%b %Y}" if day else "No day"
+
+
+def _watched(card: Card) -> Line:
+    day = card.viewing.day if card.viewing else None
+    month = Span(_month(day).ljust(MONTH_WIDTH), "heading")
+    return [month, quiet(f"{day:%a}"), Span(f" {day.day:>2}")] if day else [month]
 
 
 def _stars(card: Card) -> Line:
@@ -40,89 +45,59 @@ def _note(card: Card) -> Line:
     return [quiet(note + " " * bool(note)), Span(", ".join(viewing.tags), "accent")]
 
 
-_FILM = Column("", 6, _day), replace(TITLE, sort=None), replace(YEAR, sort=None, drop=3)
+_WATCHED = Column("Watched", MONTH_WIDTH + 6, _watched, "")
+_FILM = _WATCHED, replace(TITLE, sort=None), replace(YEAR, sort=None, drop=3)
 _DIRECTOR = replace(DIRECTOR, sort=None)
 _STARS, _NOTE = Column("Yours", 9, _stars, drop=1), Column("Note", 0, _note, drop=2)
 
 
-class ViewingList(RowList):
-    """The Diary's list. It names a month at its first viewing, and at the top of the page."""
+class ViewingList(MovieList):
+    """Lists the film of each viewing. It names a month at its first line, and at the top."""
 
-    header_height = 1
-
-    def __init__(self, cards: Callable[[Sequence[Item]], list[Card]]) -> None:
-        super().__init__()
-        self.columns: tuple[Column, ...] = ()
-        self.logged: Sequence[Logged] = ()
-        self.is_newest_first = True
-        self._cards_of = cards
-        self._drawn: dict[tuple[int, int], Line] = {}  # by index and width
-
-    @property
-    def length(self) -> int:
-        return len(self.logged)
+    logged: Sequence[Logged] = ()
 
     @property
     def current(self) -> Logged | None:
-        return self.logged[self.cursor] if self.cursor < len(self.logged) else None
+        return None if self.item is None else self.logged[self.cursor]
 
-    @property
-    def viewing(self) -> object:
-        """The viewing under the cursor, which the pane shows first."""
-        return self.current[1] if self.current else None
-
-    def show(self, logged: Sequence[Logged]) -> None:
+    def show_viewings(self, logged: Sequence[Logged]) -> None:
         """Show these viewings, keeping the cursor on the same viewing wherever it has moved."""
-        was, self.logged, self._drawn = self.current, logged, {}
-        if was and not (self.current and _is_same(was, self.current)):
+        if was := self.current:
             places = (at for at, each in enumerate(logged) if _is_same(was, each))
             self.cursor = next(places, self.cursor)
-        self.redraw()
+        self.logged, self.items = logged, []
+        self.show([item_of(entry) for entry, _ in logged])
 
-    def header(self, width: int) -> Line:
-        arrow = "▾" if self.is_newest_first else "▴"
-        month = fit([Span(f"Watched{arrow}", "plain", "screen.sort")], MONTH_WIDTH)
-        return [*month, *header_line(self.columns, width - MONTH_WIDTH, ("day", True))]
+    def card(self, index: int) -> Card:
+        return replace(super().card(index), viewing=self.logged[index][1])
 
     def row(self, index: int, width: int) -> Line:
-        if (index, width) not in self._drawn:
-            page = self.logged[index : index + self.room.height]
-            cards = self._cards_of([item_of(entry) for entry, _ in page])
-            for at, (card, (_, viewing)) in enumerate(zip(cards, page, strict=True), index):
-                line = card_line(self.columns, width - MONTH_WIDTH, replace(card, viewing=viewing))
-                self._drawn[at, width] = line
-        month = self._month(index)
-        is_first = index == self.scroll_offset.y or month != self._month(index - 1)
-        named = fit([Span(month if is_first else "", "heading")], MONTH_WIDTH)
-        return [*named, *self._drawn[index, width]]
+        month, *rest = super().row(index, width)
+        is_named = index == self.scroll_offset.y or self._starts_month(index)
+        return [month if is_named else Span(" " * MONTH_WIDTH), *rest]
 
     def move(self, way: str) -> None:
         """Move the cursor. Left and right go to the first line of a month."""
-        if way not in ("left", "right") or not self.logged:
+        if way not in ("left", "right"):
             return super().move(way)
         ahead = range(self.cursor + 1, self.length) if way == "right" else range(self.cursor)[::-1]
-        starts = (at for at in ahead if at == 0 or self._month(at) != self._month(at - 1))
-        return self.go_to(next(starts, self.cursor))
+        return self.go_to(next(filter(self._starts_month, ahead), self.cursor))
 
-    def _month(self, index: int) -> str:
-        day = self.logged[index][1].day
-        return f"{day:%b %Y}" if day else "No day"
+    def _starts_month(self, at: int) -> bool:
+        return not at or _month(self.logged[at][1].day) != _month(self.logged[at - 1][1].day)
 
 
 def _is_same(one: Logged, other: Logged) -> bool:
     return one[1].key == other[1].key and one[0].name == other[0].name
 
 
-class DiaryView(View):
-    has_detail = takes_query = takes_words = True
+class DiaryView(ListView):
+    takes_words = True
     flows: ClassVar = {"open": "change_viewing", "remove": "remove_viewing"}
+    list: ViewingList
 
     def set_up(self) -> None:
         self.body = self.list = ViewingList(self.cards)
-
-    @property
-    def item(self) -> Item | None:
-        return item_of(self.list.current[0]) if self.list.current else None
 
     def hints(self) -> str:
         if not self.list.length:
@@ -132,10 +107,6 @@ class DiaryView(View):
 
     def tally(self) -> Line:
         return [quiet(f"{self.list.length:,} logged")]
-
-    def rows_in_view(self) -> list[int]:
-        ahead = self.list.logged[self.list.cursor : self.list.cursor + self.list.room.height]
-        return [entry.row for entry, _ in ahead if entry.row is not None]
 
     def update(self) -> None:
         session, logged = self.session, viewings(self.session)
@@ -151,18 +122,17 @@ class DiaryView(View):
         director = [_DIRECTOR] * (len(session.catalog.people) > 0)
         note = [_NOTE] * any(viewing.note or viewing.tags for _, viewing in logged)
         self.list.columns = (*_FILM, *director, _STARS, *note)
-        self.list.show(logged if self.list.is_newest_first else logged[::-1])
+        is_newest_first = self.list.order[1]
+        self.list.show_viewings(logged if is_newest_first else logged[::-1])
 
     def sort(self, by: str | None = None, reverse: bool = False) -> None:
-        self.list.is_newest_first = not self.list.is_newest_first
-        self.rewind()
+        super().sort(reverse=True)
 
-    def rewind(self) -> None:
-        self.list.logged, self.list.cursor = (), 0
+    def keep(self, item: Item) -> None:
+        """Pin nothing: a film can have many lines, and the cursor follows its viewing anyway."""
 
     def seek(self, item: Item) -> None:
         """Put the cursor on the nearest viewing of a film."""
-        places = [at for at, (entry, _) in enumerate(self.list.logged) if item_of(entry) == item]
-        self.list.go_to(
-            min(places, key=lambda at: abs(at - self.list.cursor), default=self.list.cursor)
-        )
+        places = [at for at, each in enumerate(self.list.items) if each == item]
+        if places:
+            self.list.go_to(min(places, key=lambda at: abs(at - self.list.cursor)))

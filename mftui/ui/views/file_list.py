@@ -19,22 +19,21 @@ class FilmsOfFile:
 class FileList(ListView):
     """Lists unseen films by match, then seen films, then titles that were not found."""
 
+    subject: FilmsOfFile
     orders = ("", "predicted", "title", "year")
 
     def hints(self) -> str:
         return f"watchlist, {RATING}, back, open, people, search=narrow, sort, undo"
 
     def lead(self) -> Line:
-        if not isinstance(file := self.subject, FilmsOfFile):
-            return []
+        file = self.subject
         missing = f"; {len(file.missing):,} not found, at the end" * bool(file.missing)
         guests = ", ".join(guest.name for guest in self.session.guests)
         order = f"for a night with {guests}, seen ones last" if guests else "in order of match"
         return [Span(f"  {file.name}", "strong"), quiet(f"  {order}{missing}")]
 
     def films(self) -> list[Item]:
-        if not isinstance(file := self.subject, FilmsOfFile):
-            return []
+        file = self.subject
         items: list[Item] = [*file.rows, *file.missing]
         return Listing(self.session).by_match(items, self.recommender.ranked(file.rows))
 

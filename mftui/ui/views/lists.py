@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from mftui.search.query import Query
 from mftui.search.selection import Selection
@@ -155,8 +155,7 @@ class ListsView(View):
     @property
     def chosen(self) -> str | None:
         """The key of the list under the cursor."""
-        lists = film_lists(self.session)
-        return lists[min(self.table.cursor, len(lists) - 1)].key if lists else None
+        return self.table.item.key if self.table.item else None
 
     def hints(self) -> str:
         if not self.chosen:
@@ -172,12 +171,13 @@ class ListsView(View):
         return [quiet(count(self.table.length, "list"))]
 
     def update(self) -> None:
-        session, self.table.cells = self.session, []
+        session, summaries = self.session, []
         for each in film_lists(session):
             seen = sum(entry.seen or entry.stars is not None for entry in each.entries)
             titles = (session.film(item_of(entry)).title for entry in each.entries[:6])
             words = plain(each.description) or ", ".join(titles)
-            self.table.cells.append((each.name, len(each.entries), seen, words))
+            summaries.append(ListSummary(each.key, each.name, len(each.entries), seen, words))
+        self.table.items = summaries
         self.table.empty = (
             f"No lists yet.\nPress {self.key('add_to_list')} on any film to start one, "
             f"or {self.key('import')} to import yours from Letterboxd."
@@ -188,26 +188,26 @@ class ListsView(View):
         self.table.cursor = 0
 
 
-class ListTable(RowList):
+class ListSummary(NamedTuple):
+    key: str
+    name: str
+    films: int
+    seen: int
+    description: str
+
+
+class ListTable(RowList[ListSummary]):
     header_height = 1
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.cells: list[tuple[str, int, int, str]] = []  # name, films, films seen, description
-
-    @property
-    def length(self) -> int:
-        return len(self.cells)
 
     def header(self, width: int) -> Line:
         return self._line([quiet("List")], [quiet("Films")], [quiet("Seen")], [], width)
 
     def row(self, index: int, width: int) -> Line:
-        name, films, seen, words = self.cells[index]
+        _, name, films, seen, words = self.items[index]
         share = [*glyphs.gauge(seen / films, 8), quiet(f" {seen / films:>4.0%}")] if films else []
         return self._line([Span(name)], [quiet(f"{films:,}")], share, [quiet(words)], width)
 
     def _line(self, name: Line, films: Line, seen: Line, words: Line, width: int) -> Line:
-        names = min(width * 2 // 5, max(len(cell[0]) for cell in self.cells) + 4)
+        names = min(width * 2 // 5, max(len(each.name) for each in self.items) + 4)
         cells = [fit(name, names), fit(films, 6, right=True), fit(seen, 13), words]
         return fit(joined(cells, "  "), width)

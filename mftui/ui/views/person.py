@@ -8,26 +8,26 @@ from mftui.ui.widgets.spans import Line, Span, fit, joined, quiet, width_of
 
 
 class PersonView(ListView):
-    """`subject` is (person, film row). Left and right step through that film's credits."""
+    """Left and right step through the credits of the film that led here."""
 
+    subject: tuple[int, int | None]  # the person, and that film's row
     orders = ("", "year", "mine", "predicted", "title")
-    _shown: Filmography | None = None
+    _shown: Filmography
 
     def hints(self) -> str:
         others = "left right=its other people, " * (len(self._colleagues()) > 1)
         return f"{RATING}, back, {others}open, people, watchlist, sort, undo"
 
     def update(self) -> None:
-        subject = self.subject
-        self._shown = filmography(self.session, subject[0]) if isinstance(subject, tuple) else None
+        self._shown = filmography(self.session, self.subject[0])
         super().update()
 
     def films(self) -> list[Item]:
-        return list(self._shown.rows) if self._shown else []
+        return list(self._shown.rows)
 
     def command(self, name: str) -> bool:
         people = [credit.person for credit in self._colleagues()]
-        if name not in ("left", "right") or not people or not isinstance(self.subject, tuple):
+        if name not in ("left", "right") or not people:
             return False
         person, row = self.subject
         at = people.index(person) + (1 if name == "right" else -1)
@@ -36,13 +36,12 @@ class PersonView(ListView):
         return True
 
     def _colleagues(self) -> list[Credit]:
-        row = self.subject[1] if isinstance(self.subject, tuple) else None
+        row = self.subject[1]
         credits = [] if row is None else credits_of(self.session, row)
         return list({credit.person: credit for credit in credits}.values())
 
     def draw_bar(self, width: int) -> list[Line]:
-        if not (shown := self._shown):
-            return [[]]
+        shown = self._shown
         roles = ", ".join(shown.roles).replace("cast", "actor")
         about = [
             Span(f"  {shown.name}", "heading"),
@@ -64,21 +63,17 @@ class PersonView(ListView):
 
     def _pager(self, width: int) -> Line:
         """Draw the names of the film's people, scrolled so that the current one is in view."""
-        credits = self._colleagues()
-        if len(credits) < 2 or not isinstance(self.subject, tuple):
+        credits, (person, row) = self._colleagues(), self.subject
+        if len(credits) < 2 or row is None:
             return []
-        person, row = self.subject
         names = [
             [Span(f"[{c.name}]", "plain")]
             if c.person == person
             else [Span(c.name, "quiet", f"screen.show('person', {c.person, row})")]
             for c in credits
         ]
-        lead = [
-            Span("  ‹ › ", "accent"),
-            *fit([quiet(self.card(row).title)], min(24, len(self.card(row).title))),
-            quiet(": "),
-        ]
+        title = self.card(row).title
+        lead = [Span("  ‹ › ", "accent"), *fit([quiet(title)], min(24, len(title))), quiet(": ")]
         at = [credit.person for credit in credits].index(person)
         while at and width_of(lead + joined(names[: at + 1])) >= width:
             names, at = names[1:], at - 1

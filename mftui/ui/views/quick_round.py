@@ -130,14 +130,14 @@ class QuickRound(View):
         return [centred(line, width) for line in framed]
 
     def _answers(self, width: int, rows: int) -> list[Line]:
-        cards = list(map(self.card, self.asked[::-1][:rows]))
+        cards = self.cards(self.asked[::-1][:rows])
         said = [[Span(" "), *fit(verdict(card) or [quiet("not seen")], 9)] for card in cards]
         lines = [apart([Span(c.title)], stars, width) for c, stars in zip(cards, said, strict=True)]
         return [heading("Your answers"), *(lines or [[quiet("Rate it if you have seen it.")]])]
 
     def _best(self, width: int, rows: int) -> list[Line]:
         lines = [heading("For you, so far")]
-        for item, place in list(self._places.now.items())[:rows]:
-            name = [quiet(f"{place:>2} "), Span(self.card(item).title)]
-            lines.append(apart(name, fit(self._places.movement(item), 4, right=True), width))
+        for place, card in enumerate(self.cards(list(self._places.now)[:rows]), 1):
+            name = [quiet(f"{place:>2} "), Span(card.title)]
+            lines.append(apart(name, fit(self._places.movement(card.item), 4, right=True), width))
         return lines

@@ -14,7 +14,6 @@ from mftui.ui.widgets import glyphs
 from mftui.ui.widgets.curves import Plot, plotted
 from mftui.ui.widgets.form import Field, Form
 from mftui.ui.widgets.line_view import LineView
-from mftui.ui.widgets.row_list import RowList
 from mftui.ui.widgets.runs import Runs
 from mftui.ui.widgets.spans import Line, Span, flowed, heading, quiet, wrapped
 
@@ -27,7 +26,7 @@ class Settings(View):
         self.runs.active, self.runs.empty = False, "Each setting that you try is listed here."
         self.plot = LineView(self._draw_plot, classes="legend")
         self.weights = LineView(self._draw_weights, classes="weights")
-        self.body = LineView(self._draw_help, classes="explanation")
+        self.body, self.help = self.form, LineView(self._draw_help, classes="explanation")
         self._losses = Fetched[LossCurve](self.background, "losses")
 
     def compose(self) -> ComposeResult:
@@ -36,7 +35,7 @@ class Settings(View):
             with Container():
                 yield self.plot
                 yield self.weights
-        yield self.body
+        yield self.help
         yield self.runs
 
     def on_mount(self) -> None:
@@ -60,7 +59,7 @@ class Settings(View):
 
     def update(self) -> None:
         self.form.redraw()
-        self.body.redraw()
+        self.help.redraw()
         # Show the weights only for a model without latent factors, whose weights have names.
         self.weights.display = "crowd" not in MODELS[self.session.tuning.recipe().model].evidence
         if self.weights.display:
@@ -70,20 +69,16 @@ class Settings(View):
     def move(self, way: str) -> None:
         """Move the cursor, which passes between the form and the table of runs under it."""
         if self.runs.active and (way == "top" or (way == "up" and not self.runs.cursor)):
-            self._activate(self.form)
+            self.activate(self.form)
             self.form.move("top" if way == "top" else "bottom")
         elif self.form.active and way == "down" and self.form.cursor == self.form.length - 1:
-            self._activate(self.runs if self.runs.length else self.form)
+            self.activate(self.runs if self.runs.items else self.form)
         else:
-            (self.runs if self.runs.active else self.form).move(way)
-
-    def on_mouse_down(self) -> None:
-        if (over := self.app.mouse_over) in (self.form, self.runs):
-            self._activate(self.runs if over is self.runs and self.runs.length else self.form)
+            self.body.move(way)
 
     def command(self, name: str) -> bool:
         if name == "open" and self.runs.active:
-            self.background.use(self.runs.trials[self.runs.cursor].recipe)
+            self.background.use(self.runs.items[self.runs.cursor].recipe)
         elif name == "open":
             edit(self.form)
         return name == "open"
@@ -93,11 +88,6 @@ class Settings(View):
         if starts:
             edit(self.form, character)
         return starts
-
-    def _activate(self, table: RowList) -> None:
-        self.form.active, self.runs.active = table is self.form, table is self.runs
-        self.post_message(RowList.Moved())
-        self.update()
 
     def on_row_list_moved(self) -> None:
         self.update()
@@ -128,7 +118,7 @@ class Settings(View):
         """Plot the run under way, or else the run under the cursor, or else the chosen recipe's."""
         trials, ridge = self.session.tuning.trials, None
         chosen = trials.of(self.session.tuning.recipe())
-        trial = self.runs.trials[self.runs.cursor] if self.runs.active else chosen
+        trial = self.runs.items[self.runs.cursor] if self.runs.active else chosen
         if self.background.running("testing"):
             curve = trials.live if len(trials.live) > 1 else ()
         else:
@@ -143,9 +133,9 @@ class Settings(View):
 
     def _draw_runs(self) -> None:
         trials = self.session.tuning.trials
-        self.runs.trials, self.runs.serving = trials.done, self.session.serving
-        if not trials.done:
-            self.form.active, self.runs.active = True, False
+        self.runs.items, self.runs.serving = trials.done, self.session.serving
+        if self.runs.active and not trials.done:
+            self.activate(self.form)
         self.runs.display = trials.possible and not is_tiny(self.session)
         self.runs.redraw()
         self.plot.redraw()

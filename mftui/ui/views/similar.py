@@ -9,6 +9,7 @@ LENGTH = 50
 
 
 class Similar(ListView):
+    subject: int
     orders = ("", "predicted", "title", "year")
 
     def empty(self) -> str:
@@ -18,14 +19,11 @@ class Similar(ListView):
         return f"{RATING}, back, open, people, watchlist, sort, undo"
 
     def lead(self) -> Line:
-        film = self.session.film(self.subject) if isinstance(self.subject, int) else ""
-        return [quiet("  More like "), Span(str(film), "strong")]
+        return [quiet("  More like "), Span(str(self.session.film(self.subject)), "strong")]
 
     def items(self, selection: Selection) -> list[Item]:
-        if not isinstance(row := self.subject, int):
-            return []
-        similar = self.recommender.similar(row, LENGTH, selection)
-        return [*[row] * (not selection.query), *similar]
+        similar = self.recommender.similar(self.subject, LENGTH, selection)
+        return [*[self.subject] * (not selection.query), *similar]
 
     def pool(self) -> None:
         return None

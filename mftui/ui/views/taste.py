@@ -14,10 +14,10 @@ from mftui.session.taste_summary import (
 )
 from mftui.session.year_summary import YearSummary, summarise_year, years
 from mftui.text import count
-from mftui.ui.tasks import Task
 from mftui.ui.views.base import View
+from mftui.ui.views.fetched import Fetched
 from mftui.ui.widgets import glyphs
-from mftui.ui.widgets.blocks import beside, share, stacked
+from mftui.ui.widgets.blocks import in_columns, share, stacked
 from mftui.ui.widgets.detail_parts import histogram
 from mftui.ui.widgets.spans import Line, Span, apart, fit, flowed, heading, joined, quiet, wrapped
 
@@ -36,7 +36,8 @@ class TasteView(View):
         self.year: int | None = None  # None for all time
         self._of_year: YearSummary | None = None
         self._summary: TasteSummary | None = None
-        self._errors: dict[object, float] = {}  # each taste's leave-one-out RMSE
+        # Each taste's leave-one-out RMSE.
+        self._errors = Fetched[dict[object, float]](self.background, "scoring")
 
     def hints(self) -> str:
         hints = ["left right=year"] * bool(years(self.session)) + ["down up=scroll", "next_page"]
@@ -72,18 +73,11 @@ class TasteView(View):
         super().update()
 
     def _score(self) -> None:
-        """Start scoring, in the background, the next model that has no error figure yet."""
-        session = self.session
-        models = filter(None, map(session.tuning.loaded, MODELS))
-        tastes = [session.taste(model=model) for model in models]
-        self._errors = {taste: error for taste, error in self._errors.items() if taste in tastes}
-        taste = next((taste for taste in tastes if taste not in self._errors), None)
-        if taste and len(taste.rows) >= FEWEST and not self.background.running("scoring"):
-
-            async def work(task: Task) -> None:
-                self._errors[taste] = await task.run(own_error, taste)
-
-            self.background.start("scoring", "", work)
+        """Score, in the background, each loaded model that has no error figure yet."""
+        session, known = self.session, self._errors.value or {}
+        tastes = [session.taste(model=m) for m in map(session.tuning.loaded, MODELS) if m]
+        if session.profile.n_counted >= FEWEST:
+            self._errors.ask(tastes, lambda _: {t: known.get(t) or own_error(t) for t in tastes})
 
     def draw(self, width: int) -> list[Line]:
         drawn, year, tall = self._summary, self._of_year, self.body.room.height >= 32
@@ -94,10 +88,10 @@ class TasteView(View):
         across = 1 if width < 70 else 3 if width >= 130 else 2
         cell = min(72, share(width, across, 4))
         top = _year_blocks(year, cell, tall) if year else []
-        parts = [[self._years(width)], _in_columns([[block] for block in top], across, cell)]
+        parts = [[self._years(width)], in_columns(top, across, cell, 4)]
         if drawn:
             others = IMDB if self.session.catalog.has_facts else "the crowd"
-            parts.append(_in_columns(self._groups(drawn, others, cell, tall), across, cell))
+            parts.append(in_columns(self._blocks(drawn, others, cell, tall), across, cell, 4))
             parts.append(wrapped(_BARS.format(others), width, "faint"))
         return [[], *stacked(parts)]
 
@@ -116,7 +110,7 @@ class TasteView(View):
             else []
         )
 
-    def _groups(self, drawn: TasteSummary, others: str, cell: int, tall: bool) -> list[Blocks]:
+    def _blocks(self, drawn: TasteSummary, others: str, cell: int, tall: bool) -> Blocks:
         most = 16 if tall else 8
         own = [
             _spread(drawn, others, 6 if tall else 3),
@@ -128,14 +122,15 @@ class TasteView(View):
         tags = _leanings("Tags", _USUAL, drawn.tags, cell, most)
         directors = _leanings("Directors", others, drawn.directors, cell, most)
         actors = _leanings("Actors", others, drawn.actors, cell, most)
-        return [own, [tags], [directors], [genres], [actors], [decades]]
+        return [stacked(own), tags, directors, genres, actors, decades]
 
     def _accuracy(self, others: str, width: int) -> list[Line]:
         session, title = self.session, [*heading("Typical error"), quiet("  in predicting you")]
         if session.profile.n_counted < FEWEST:
             return [title, *wrapped(f"Rate {FEWEST} films to see it.", width, "quiet")]
         models = filter(None, map(session.tuning.loaded, MODELS))
-        found = {model.name: self._errors.get(session.taste(model=model)) for model in models}
+        known = self._errors.value or {}
+        found = {model.name: known.get(session.taste(model=model)) for model in models}
         found[others] = crowd_error(session)
         errors, lines = [error for error in found.values() if error is not None], [title]
         for name, error in found.items():
@@ -147,14 +142,6 @@ class TasteView(View):
                 figure.append(Span(" best" if best else "", "good"))
             lines.append([*fit([Span(name)], 11), *figure])
         return lines
-
-
-def _in_columns(groups: Sequence[Blocks], across: int, width: int) -> list[Line]:
-    """Lay out groups of blocks in columns, each under the column that is shortest so far."""
-    columns: list[Blocks] = [[] for _ in range(across)]
-    for group in groups:
-        min(columns, key=lambda column: len(stacked(column))).extend(group)
-    return beside([*map(stacked, columns)], width, 4)
 
 
 def _year_blocks(year: YearSummary, width: int, tall: bool) -> Blocks:

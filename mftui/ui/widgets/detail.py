@@ -1,6 +1,7 @@
 """The detail pane: beside the list where there is room, and under it where there is not."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from mftui.film import Film
@@ -41,7 +42,7 @@ class DetailPane(LineView):
         self,
         background: Workers,
         item: Callable[[], Item | None],
-        body: Callable[[], LineView | None] = lambda: None,
+        body: Callable[[], LineView],
     ) -> None:
         super().__init__()
         self._background, self._item, self._body = background, item, body
@@ -56,9 +57,11 @@ class DetailPane(LineView):
         return (lines if is_wide else [[Span("─" * width, "rule")], *_indented(lines)])[:height]
 
     def _describe(self, item: int | Film, reasons: int) -> Detail:
-        body = self._body()
-        place = (body.items, body.cursor) if isinstance(body, MovieList) else ((), 0)
-        return describe(self._background.session, item, reasons, *place)
+        session, body = self._background.session, self._body()
+        if not isinstance(body, MovieList):
+            return describe(session, item, reasons)
+        detail = describe(session, item, reasons, body.items, body.cursor)
+        return replace(detail, card=body.card(body.cursor))  # In the Diary, it names the viewing.
 
     def _below(self, detail: Detail, width: int, height: int) -> list[Line]:
         """Lay out the short, wide pane: what the film is and why it may suit, then figures."""
@@ -68,7 +71,7 @@ class DetailPane(LineView):
         name = [Span("─ ", "rule"), *parts.name(detail), Span(" ")]
         name = fit(name, min(width_of(name), width - width_of(links)))
         top = [*name, Span("─" * (width - width_of(name + links)), "rule"), *links]
-        yours = parts.yours(detail, inner, 1) + self._viewings(detail, inner, 2)
+        yours = parts.yours(detail, inner, 1) + parts.viewings(detail, inner, 2)
         if detail.card.row is None:
             return [top, *_indented(yours + self._unmatched(detail, inner))]
         stars = [parts.prediction(detail), parts.guests(detail) or parts.rating(detail)]
@@ -95,7 +98,7 @@ class DetailPane(LineView):
         if width_of(about[0]) > width:
             about = wrapped(f"{card.title} ({card.year or 'no year'})", width, "strong")[:2]
         yours, links = parts.yours(detail, width, 1 + 2 * roomy), [parts.links(detail, SITES)]
-        watched = self._viewings(detail, width, 9 if roomy else 3)
+        watched = parts.viewings(detail, width, 9 if roomy else 3)
         if card.row is None:
             return stacked([about, yours, watched, self._unmatched(detail, width), links])
         about += wrapped(parts.kind(detail, brief=not roomy), width, "quiet")[: 1 + roomy]
@@ -125,10 +128,6 @@ class DetailPane(LineView):
             (1, links),
         ]
         return [fit(line, width) for line in _within(height, blocks, stacked)]
-
-    def _viewings(self, detail: Detail, width: int, most: int) -> list[Line]:
-        """Draw the film's viewings. On the Diary page, the one under the cursor is first."""
-        return parts.viewings(detail, width, most, getattr(self._body(), "viewing", None))
 
     def _overview(self, detail: Detail, width: int, most: int) -> list[Line]:
         trouble = self._background.wikipedia and self._background.overview_trouble

@@ -100,9 +100,9 @@ def yours(detail: Detail, width: int, most: int) -> list[Line]:
     return field("Yours", flowed(said, width - LABEL, " · ", most))
 
 
-def viewings(detail: Detail, width: int, most: int, first: object = None) -> list[Line]:
-    """Draw the film's viewings and notes on at most `most` lines: `first`, then the latest."""
-    entry, lines = detail.card.entry, list[Line]()
+def viewings(detail: Detail, width: int, most: int) -> list[Line]:
+    """Draw the film's viewings and notes on at most `most` lines: the card's, then the latest."""
+    entry, first, lines = detail.card.entry, detail.card.viewing, list[Line]()
     ordered = sorted(entry.viewings if entry else (), key=lambda viewing: viewing != first)[:most]
     for number, viewing in enumerate(ordered):
         stars = Span(f" {glyphs.stars(viewing.stars)}" if viewing.stars else "", "star")

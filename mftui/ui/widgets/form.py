@@ -19,32 +19,33 @@ class Field:
     is_dial: bool = False  # Its choices are in order, and stop at their ends.
 
 
-class Form(RowList):
-    def __init__(self, fields: Callable[[], Sequence[Field]]) -> None:
-        super().__init__()
-        self._source = fields
-        self.fields = fields()
+class Form(RowList[Sequence[Field]]):
+    """Rows of fields, made afresh at each redraw. Only a Grid has more than one field a row."""
 
-    @property
-    def length(self) -> int:
-        return len(self.fields)
+    def __init__(self, fields: Callable[[], Sequence[Field]]) -> None:
+        super().__init__(self.in_rows(fields()))
+        self._fields, self.column = fields, 0
+
+    def in_rows(self, fields: Sequence[Field]) -> list[Sequence[Field]]:
+        return [[field] for field in fields]
 
     @property
     def field(self) -> Field:
-        return self.fields[self.cursor]
+        row = self.items[self.cursor]
+        return row[min(self.column, len(row) - 1)]
 
     def redraw(self) -> None:
-        self.fields = self._source()
+        self.items = self.in_rows(self._fields())
         super().redraw()
 
     def row(self, index: int, width: int) -> Line:
-        field = self.fields[index]
+        (field,) = self.items[index]
         style = "star" if field.changed else "plain"
         text = field.value + ("*" if field.changed else "")
         value = [Span("  "), Span(text, style, "edit")]
         if field.choices and self.active and index == self.cursor:
             value = [Span("‹ ", "accent", "step(-1)"), value[1], Span(" ›", "accent", "step(1)")]
-        labels = max(len(field.label) for field in self.fields) + 1
+        labels = max(len(row[0].label) for row in self.items) + 1
         return fit([*fit([quiet(field.label)], min(labels, width // 2 + 2)), *value], width)
 
     def move(self, way: str) -> None:

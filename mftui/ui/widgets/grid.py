@@ -1,37 +1,30 @@
 """A form whose fields stand in rows and columns, for many small choices in little height."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import groupby
 
 from mftui.ui.widgets.form import Field, Form
 from mftui.ui.widgets.spans import Line, Span, fit, quiet
 
 HEADING = 7  # the width of the headings at the left
+_ACROSS = {"": 1, "Mood": 4, "Limit": 3, "Genre": 5}  # the fields in a row, by their group
 _SIGNS = {"include": ("+", "good"), "exclude": ("−", "bad")}
 
 
 class Grid(Form):
     """A dial has a row to itself. Any other field with choices is drawn as +, − or neither."""
 
-    def __init__(self, rows: Callable[[], Sequence[Sequence[Field]]]) -> None:
-        self._rows_of, self.grid, self.column = rows, rows(), 0
-        super().__init__(list)
-        self.active = False  # The cursor is drawn on one field, and not on its row.
+    active = False  # The cursor is drawn on one field, and not on its row.
 
-    @property
-    def length(self) -> int:
-        return len(self.grid)
-
-    @property
-    def field(self) -> Field:
-        row = self.grid[self.cursor]
-        return row[min(self.column, len(row) - 1)]
-
-    def redraw(self) -> None:
-        self.grid = self._rows_of()
-        super().redraw()
+    def in_rows(self, fields: Sequence[Field]) -> list[Sequence[Field]]:
+        rows: list[Sequence[Field]] = []
+        for group, members in groupby(fields, lambda field: field.group):
+            each, across = list(members), _ACROSS[group]
+            rows += [each[at : at + across] for at in range(0, len(each), across)]
+        return rows
 
     def move(self, way: str) -> None:
-        row, by = self.grid[self.cursor], {"left": -1, "right": 1}.get(way)
+        row, by = self.items[self.cursor], {"left": -1, "right": 1}.get(way)
         if by is None:
             super().move(way)
         elif self.field.is_dial:
@@ -45,13 +38,12 @@ class Grid(Form):
         self.post_message(self.Opened())
 
     def row(self, index: int, width: int) -> Line:
-        fields = self.grid[index]
+        fields = self.items[index]
         if fields[0].is_dial:
             return fit(_dial(fields[0], index == self.cursor), width)
         group = fields[0].group
-        is_first = not index or self.grid[index - 1][0].group != group
+        is_first = not index or self.items[index - 1][0].group != group
         line = fit([quiet(group * is_first)], HEADING)
-        across = max(len(row) for row in self.grid if row[0].group == group)
         for column, field in enumerate(fields):
             here, click = index == self.cursor and field is self.field, f"pick({index}, {column})"
             sign, style = _SIGNS.get(field.value, (" ", "plain"))
@@ -59,7 +51,7 @@ class Grid(Form):
             cell.append(Span(field.label, "marked" if here else style, click))
             if not field.choices:
                 cell.append(Span(f" {field.value}", "star" if field.changed else "quiet", click))
-            line += fit(cell, max(1, (width - HEADING) // across))
+            line += fit(cell, max(1, (width - HEADING) // _ACROSS[group]))
         return fit(line, width)
 
 

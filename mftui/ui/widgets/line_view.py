@@ -1,40 +1,23 @@
 """The base widget. It renders only visible lines, so a long list costs no more than a short one."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from functools import lru_cache
+from typing import Any
 
 from rich.segment import Segment
 from rich.style import Style
-from textual import events
-from textual.cache import FIFOCache
 from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from mftui.text import showable
-from mftui.ui.widgets.spans import Line, merged
-
-STYLES = (
-    "plain",
-    "strong",
-    "quiet",
-    "faint",
-    "rule",
-    "accent",
-    "heading",
-    "link",
-    "star",
-    "good",
-    "bad",
-    "marked",
-)
-STRIPS_KEPT = 256
+from mftui.ui.themes import span_style
+from mftui.ui.widgets.spans import Line, Span, merged
 
 
 class LineView(ScrollView, can_focus=False, inherit_bindings=False):
     """Shows the lines that `draw` gives for its width."""
 
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"style--{style}" for style in (*STYLES, "cursor")}
     ALLOW_SELECT = False
 
     def __init__(self, draw: Callable[[int], list[Line]] | None = None, **options: Any) -> None:
@@ -42,9 +25,8 @@ class LineView(ScrollView, can_focus=False, inherit_bindings=False):
         self.auto_links = False
         self._drawer, self.cursor = draw, 0
         self._lines: list[Line] = []
-        self._drawn_for = self._room_now = Size(0, 0)
-        self._styles: dict[tuple[str, bool], Style] = {}
-        self._strips: FIFOCache[object, Strip] = FIFOCache(STRIPS_KEPT)
+        self._drawn_for = Size(0, 0)
+        self._base = Style()
 
     @property
     def room(self) -> Size:
@@ -61,14 +43,9 @@ class LineView(ScrollView, can_focus=False, inherit_bindings=False):
             self.virtual_size = Size(0, len(lines))
             self.refresh()
 
-    def on_resize(self, event: events.Resize) -> None:
-        if self.room != self._drawn_for:
-            self.redraw()
-
-    def notify_style_update(self) -> None:
-        super().notify_style_update()
-        self._styles.clear()
-        self._strips.clear()
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """Measure a widget that has not been drawn yet, so that one layout is enough."""
+        return self.virtual_size.height or len(self.draw(width))
 
     def move(self, way: str) -> None:
         self.go_to(self.scroll_offset.y + self.stride(way, self.virtual_size.height))
@@ -84,35 +61,28 @@ class LineView(ScrollView, can_focus=False, inherit_bindings=False):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Skip Textual's styling pass, for speed, unless it must add padding or remove colour."""
-        self._room_now = self.room  # Cached, since it is slow to look up for each line.
+        if self.room != self._drawn_for:
+            self.redraw()
+        self._base = self.visual_style.rich_style
         if self.app.no_color or any(self.styles.gutter):
             return super().render_lines(crop)
-        blank = self._style("plain", cursor=False)
-        return [self.render_line(y).crop_extend(crop.x, crop.right, blank) for y in crop.line_range]
+        strips = map(self.render_line, crop.line_range)
+        return [strip.crop_extend(crop.x, crop.right, self._base) for strip in strips]
 
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
         return self.strip(self._lines[y] if y < len(self._lines) else [])
 
     def strip(self, line: Line, cursor: bool = False) -> Strip:
-        """The line's Strip, cached: most lines repeat between frames, and a Strip caches too."""
-        width = self._room_now.width
-        key = (cursor, width, *line)
-        if (strip := self._strips.get(key)) is None:
-            segments = [
-                Segment(showable(text), self._style(style, cursor, click))
-                for text, style, click in merged(line)
-            ]
-            strip = Strip(segments).adjust_cell_length(width, self._style("plain", cursor))
-            self._strips[key] = strip
-        return strip
+        return _strip(tuple(line), self._drawn_for.width, self._base, self.app.theme, cursor)
 
-    def _style(self, style: str, cursor: bool, click: str | None = None) -> Style:
-        if click:
-            return self._style(style, cursor) + Style.from_meta({"@click": click})
-        if (style, cursor) not in self._styles:
-            drawn = self.rich_style + self.get_component_rich_style(f"style--{style}", partial=True)
-            if cursor:
-                drawn += self.get_component_rich_style("style--cursor", partial=True)
-            self._styles[style, cursor] = drawn
-        return self._styles[style, cursor]
+
+@lru_cache(1024)
+def _strip(line: tuple[Span, ...], width: int, base: Style, theme: str, cursor: bool) -> Strip:
+    """The line's Strip, cached: most lines repeat between frames, and a Strip caches too."""
+    over = span_style(theme, "cursor" if cursor else "plain")
+    segments = []
+    for text, name, click in merged(line):
+        action = Style.from_meta({"@click": click}) if click else None
+        segments.append(Segment(showable(text), base + span_style(theme, name) + over + action))
+    return Strip(segments).adjust_cell_length(width, base + over)

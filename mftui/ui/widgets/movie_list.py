@@ -14,7 +14,7 @@ LEAST_TEXT = 8  # No text is cut to fewer cells than this.
 ASCENDING = ("title", "runtime", "director", "about")  # Other orders have the highest first.
 
 
-class MovieList(RowList):
+class MovieList(RowList[Item]):
     """A list of films. A pinned film stays under the cursor until the cursor moves.
 
     So `4` then `+` rate the same film, although the list changes between the two keys.
@@ -26,32 +26,22 @@ class MovieList(RowList):
         super().__init__()
         self.columns: tuple[Column, ...] = ()
         self.order: tuple[str, bool] = "", True  # the column's sort, and whether descending
-        self.items: list[Item] = []
         self.pinned: Item | None = None
         self._true_items: list[Item] = []  # the order without the pinned film's move
         self._cards_of = cards
         self._cards: dict[Item, Card] = {}
 
     @property
-    def length(self) -> int:
-        return len(self.items)
-
-    @property
     def total(self) -> int:
         return len(self._true_items)
-
-    @property
-    def item(self) -> Item | None:
-        return self.items[self.cursor] if self.items else None
 
     def show(self, items: list[Item]) -> None:
         """Show these items, keeping the cursor on its film if that has moved less than a page."""
         current, self._cards = self.item, {}
         self.items = self._true_items = items
         if self.pinned is not None and items[self.cursor : self.cursor + 1] != [self.pinned]:
-            self.items = [item for item in items if item != self.pinned]
-            self.cursor = min(self.cursor, len(self.items))
-            self.items.insert(self.cursor, self.pinned)
+            others = [item for item in items if item != self.pinned]
+            self.items = [*others[: self.cursor], self.pinned, *others[self.cursor :]]
         else:
             page = max(1, self.room.height - 2)
             first = max(0, self.cursor - page)
@@ -94,27 +84,25 @@ class MovieList(RowList):
         self.rewind()
 
     def header(self, width: int) -> Line:
-        return header_line(self.columns, width, self.order)
+        cells, (by, descending) = [], self.order
+        for column, cells_wide in _layout(self.columns, width):
+            click = None if column.sort is None else f"screen.sort('{column.sort}')"
+            label = Span(column.label, "quiet", click)
+            if column.sort == by:
+                arrow = "▾" if descending else "▴"
+                text = arrow + column.label if column.right else column.label + arrow
+                label = label._replace(text=text, style="plain")
+            cells.append(fit([label], cells_wide, column.right))
+        return joined(cells, " " * GAP)
 
     def row(self, index: int, width: int) -> Line:
-        item = self.items[index]
-        if item not in self._cards:
-            page = self.items[index : index + self.room.height]
+        return card_line(self.columns, width, self.card(index))
+
+    def card(self, index: int) -> Card:
+        if (item := self.items[index]) not in self._cards:
+            page = self.items[index : index + self.room.height + 1]
             self._cards.update(zip(page, self._cards_of(page), strict=True))
-        return card_line(self.columns, width, self._cards[item])
-
-
-def header_line(columns: tuple[Column, ...], width: int, order: tuple[str, bool]) -> Line:
-    cells = []
-    for column, cells_wide in _layout(columns, width):
-        click = None if column.sort is None else f"screen.sort('{column.sort}')"
-        label = Span(column.label, "quiet", click)
-        if column.sort == order[0]:
-            arrow = "▾" if order[1] else "▴"
-            text = arrow + column.label if column.right else column.label + arrow
-            label = label._replace(text=text, style="plain")
-        cells.append(fit([label], cells_wide, column.right))
-    return joined(cells, " " * GAP)
+        return self._cards[item]
 
 
 def card_line(columns: tuple[Column, ...], width: int, card: Card) -> Line:

@@ -2,59 +2,51 @@
 
 from collections.abc import Callable, Sequence
 
-from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Vertical
 from textual.widgets import Input
 
 from mftui.search.completion import Completion
 from mftui.ui.widgets.line_view import LineView
-from mftui.ui.widgets.spans import Line, Span, fit, joined, quiet, width_of, wrapped
+from mftui.ui.widgets.spans import Line, Span, apart, fit, joined, quiet, width_of, wrapped
 
 LONGEST_QUERY = 500
+PROMPT, NOTE = 4, 15  # the widths to either side of the box, as in widgets.tcss
 PLACEHOLDER = "Search by title, name or mood, or narrow: genre:drama"
 
 
 class QueryBar(Vertical):
+    """Lines of text, with the box laid over the first line while a query is typed."""
+
     def __init__(
         self, key: str, complete: Callable[[str, int], list[Completion]], note: Callable[[], Line]
     ) -> None:
-        super().__init__()
         self.box = Input(placeholder=PLACEHOLDER, compact=True, max_length=LONGEST_QUERY)
         self.box.cursor_blink = False
-        self._complete = complete
-        self._prompt = LineView(lambda _: [[Span(f"  {key}", "accent")]], classes="prompt")
-        self._resting = LineView(self._draw_resting, classes="resting")
-        self.note = LineView(lambda width: [fit([*note(), Span(" ")], width, True)], classes="note")
-        self.below = LineView(self._draw_below, classes="below")
+        self.lines = LineView(self._draw)
+        super().__init__(self.lines, self.box)
+        self._key, self._complete, self._note = key, complete, note
         self.problems: Sequence[str] = ()
         self._offers: list[Completion] = []
         self._taken: int | None = None
 
-    def compose(self) -> ComposeResult:
-        with Horizontal():
-            yield self._prompt
-            yield self.box
-            yield self._resting
-            yield self.note
-        yield self.below
-
     def open(self) -> None:
-        self.display = self.box.display = self.below.display = True
-        self._resting.display, self.problems = False, ()
+        self.display, self.box.display, self.problems = True, True, ()
 
     def rest(self, text: str) -> None:
         """Show the current query wrapped, since the one-line box cannot show a long one whole."""
-        self.box.display = self.below.display = False
-        self._resting.display = True
+        self.box.display = False
         if text != self.box.value:
             with self.box.prevent(Input.Changed):
                 self.box.value = text
-        self._resting.redraw()
 
-    def _draw_resting(self, width: int) -> list[Line]:
-        text, style = (self.box.value, "plain") if self.box.value else (PLACEHOLDER, "quiet")
-        lines = wrapped(text, width, style)[: 4 if self.box.value else 1]
-        return [[line[0]._replace(click="screen.search")] for line in lines]
+    def _draw(self, width: int) -> list[Line]:
+        prompt, note = fit([Span(f"  {self._key}", "accent")], PROMPT), [*self._note(), Span(" ")]
+        if self.box.display:
+            return [apart(prompt, note, width), self._completions(width)]
+        room = width - PROMPT - NOTE
+        lines = wrapped(self.box.value, room)[:4] or wrapped(PLACEHOLDER, room, "quiet")[:1]
+        first, *rest = (line[0]._replace(click="screen.search") for line in lines)
+        return [apart([*prompt, first], note, width), *([Span(" " * PROMPT), s] for s in rest)]
 
     def offer(self) -> None:
         """Refresh the completions after the text changes, unless Tab is cycling through them."""
@@ -62,7 +54,7 @@ class QueryBar(Vertical):
         if taken is None or len(self._offers) == 1 or self._offers[taken].text != box.value:
             offers, self._taken = self._complete(box.value, box.cursor_position), None
             self._offers = [offer for offer in offers if offer.text.strip() != box.value.strip()]
-        self.below.redraw()
+        self.lines.redraw()
 
     def take(self, by: int) -> None:
         if self._offers:
@@ -74,11 +66,11 @@ class QueryBar(Vertical):
     def action_take(self, number: int) -> None:
         self._taken, offer = number, self._offers[number]
         self.box.value, self.box.cursor_position = offer.text, offer.cursor
-        self.below.redraw()
+        self.lines.redraw()
 
-    def _draw_below(self, width: int) -> list[Line]:
+    def _completions(self, width: int) -> Line:
         if self.problems and (not self._offers or self.box.value.endswith(" ")):
-            return [fit([Span("    "), Span(self.problems[0], "bad")], width)]
+            return fit([Span("    "), Span(self.problems[0], "bad")], width)
         offers = [
             [Span(offer.label, "heading" if at == self._taken else style, click), *films]
             for at, offer in enumerate(self._offers)
@@ -95,4 +87,4 @@ class QueryBar(Vertical):
         shown = offers[first:]
         while len(shown) > 2 and width_of(joined(shown, "   ")) > width - 9:
             shown.pop()
-        return [fit([*lead, *joined(shown, "   ")], width)]
+        return fit([*lead, *joined(shown, "   ")], width)

@@ -1,6 +1,7 @@
-"""A sheet of rows with a cursor, under an optional header."""
+"""A list of items with a cursor, a row for each, under an optional header."""
 
 from collections.abc import Sequence
+from typing import Generic, TypeVar
 
 from textual import events
 from textual.geometry import Size
@@ -8,12 +9,14 @@ from textual.message import Message
 from textual.strip import Strip
 
 from mftui.ui.widgets.line_view import LineView
-from mftui.ui.widgets.spans import Line, Span, centred, fit, wrapped
+from mftui.ui.widgets.spans import Line, Span, centred, paragraphs
+
+T = TypeVar("T")
 
 MARGINS = 3  # cells: the cursor's two on the left, and one on the right
 
 
-class RowList(LineView):
+class RowList(LineView, Generic[T]):
     class Moved(Message):
         """The cursor is on another row."""
 
@@ -21,26 +24,29 @@ class RowList(LineView):
         """The row under the cursor was double-clicked."""
 
     header_height = 0
+    active = True  # whether the cursor is drawn
 
-    def __init__(self, rows: Sequence[Line] = ()) -> None:
+    def __init__(self, items: Sequence[T] = ()) -> None:
         super().__init__()
-        self.rows = rows
-        self.active = True  # whether the cursor is drawn
+        self.items = items
         self.empty = ""  # what to do next, when there are no rows
 
     @property
     def length(self) -> int:
-        return len(self.rows)
+        return len(self.items)
+
+    @property
+    def item(self) -> T | None:
+        return self.items[self.cursor] if self.cursor < self.length else None
 
     def header(self, width: int) -> Line:
         return []
 
     def row(self, index: int, width: int) -> Line:
-        return fit(self.rows[index], width)
+        raise NotImplementedError
 
     def draw(self, width: int) -> list[Line]:
-        paragraphs = self.empty.split("\n")
-        lines = [line for text in paragraphs for line in wrapped(text, min(64, width - 4), "quiet")]
+        lines = paragraphs(self.empty, min(64, width - 4), "quiet")
         above: list[Line] = [[]] * max(0, (self.room.height - len(lines)) // 3)
         return above + [centred(line, width) for line in lines]
 
@@ -54,11 +60,8 @@ class RowList(LineView):
         self._reveal()
         self.refresh()
 
-    def on_resize(self, event: events.Resize) -> None:
-        # Rows are drawn on demand at the present width, so LineView's full redraw is not needed.
-        if self.length and self.virtual_size.height == self.length + self.header_height:
-            event.prevent_default()
-            self._reveal()
+    def on_mount(self) -> None:
+        self.redraw()
 
     def move(self, way: str) -> None:
         self.go_to(self.cursor + self.stride(way, self.length))
@@ -79,7 +82,7 @@ class RowList(LineView):
     def render_line(self, y: int) -> Strip:
         if not self.length:
             return super().render_line(y)
-        width = self._room_now.width - MARGINS
+        width = self._drawn_for.width - MARGINS
         if y < self.header_height:
             return self.strip([Span("  "), *self.header(width)])
         index = y - self.header_height + self.scroll_offset.y

@@ -1,7 +1,5 @@
 """The table of Tune's runs."""
 
-from collections.abc import Sequence
-
 from mftui.engine.settings import MODELS
 from mftui.session.preferences import Recipe
 from mftui.session.trials import Trial
@@ -18,22 +16,17 @@ def describe(recipe: Recipe) -> str:
     return ", ".join(changed) or "defaults"
 
 
-class Runs(RowList):
+class Runs(RowList[Trial]):
     header_height = 1
-    trials: Sequence[Trial] = ()
     serving: Recipe | None = None
-
-    @property
-    def length(self) -> int:
-        return len(self.trials)
 
     def header(self, width: int) -> Line:
         names = [Span("Runs      ", "heading"), quiet("Settings")]
         return apart(names, [quiet("RMSE        NDCG@10     Time")], width)
 
     def row(self, index: int, width: int) -> Line:
-        trial = self.trials[index]
-        best = trial.rmse == min(other.rmse for other in self.trials)
+        trial = self.items[index]
+        best = trial.rmse == min(other.rmse for other in self.items)
         left = [*fit([Span(trial.recipe.model)], 10), Span(describe(trial.recipe))]
         figures = [
             Span(" in use  " if trial.recipe == self.serving else "  ", "accent"),

@@ -9,7 +9,7 @@ from rich.cells import cell_len, set_cell_size
 
 class Span(NamedTuple):
     text: str
-    style: str = "plain"  # one of line_view.STYLES
+    style: str = "plain"  # a colour or a style in themes.py
     click: str | None = None  # an action to run
 
 
@@ -40,7 +40,7 @@ def fit(line: Line, width: int, right: bool = False) -> Line:
     return kept
 
 
-def merged(line: Line) -> Line:
+def merged(line: Iterable[Span]) -> Line:
     """The same line in fewer spans, which is quicker to draw. Spaces look alike in any style."""
     spans: Line = []
     for span in line:
@@ -87,6 +87,11 @@ def flowed(parts: Iterable[Line], width: int, between: str, most: int) -> list[L
 def wrapped(text: str, width: int, style: str = "plain", hang: int = 0) -> list[Line]:
     lines = textwrap.wrap(text, max(hang + 1, width), subsequent_indent=" " * hang)
     return [[Span(line, style)] for line in lines]
+
+
+def paragraphs(text: str, width: int, style: str = "plain", hang: int = 0) -> list[Line]:
+    """Wrap each line of the text apart, keeping the empty lines."""
+    return [line for part in text.split("\n") for line in wrapped(part, width, style, hang) or [[]]]
 
 
 def heading(text: str) -> Line:
