@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from email.utils import parsedate_to_datetime
 from importlib import metadata
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import filelock
 import requests
@@ -73,20 +73,18 @@ def download(
     part = _Part(url, progress, unless or {}, bytes_after)
     with alone(part.name):
         try:
-            while found := retrying(part.fetch, progress, lambda: part.size):
+            for is_last_try in (False, True):
+                found = retrying(part.fetch, progress, lambda: part.size)
                 try:
-                    used = use(found)
+                    used = use(found) if found else None
+                    break
                 except MftuiError:
                     part.discard()
-                    if not part.was_resumed or part.is_second_try:
+                    # Start afresh only if the file was resumed: its pieces may not fit together.
+                    if is_last_try or not part.was_resumed:
                         raise
-                    # Start afresh, since the resumed pieces may be from different versions.
-                    part.is_second_try = True
-                else:
-                    part.discard()
-                    return used
             part.discard()
-            return None
+            return used
         finally:
             if not part.size:
                 part.discard()
@@ -100,7 +98,7 @@ class _Part:
         self.name = url.rpartition("/")[2]
         self.path = find_paths().downloads / self.name
         self.note = self.path.with_name(f"{self.name}.json")
-        self.was_resumed = self.is_second_try = False
+        self.was_resumed = False
 
     @property
     def version(self) -> Version:
@@ -124,7 +122,7 @@ class _Part:
         headers |= {_CONDITIONS[header]: value for header, value in self.unless.items()}
         if start:
             headers |= {"Range": f"bytes={start}-", "If-Range": _validator(self.version)}
-        with _request("GET", self.url, headers, also=(304, 416)) as reply:
+        with _request(self.url, headers, also=(304, 416)) as reply:
             if reply.status_code == 304 and self.unless:
                 return None
             if "html" in reply.headers.get("Content-Type", ""):
@@ -172,32 +170,20 @@ def time_left(seconds: float) -> str:
     return f"{math.ceil(seconds)} s left" if seconds < 90 else f"{seconds / 60:.0f} min left"
 
 
-def fetch(url: str) -> bytes:
-    """Get a small document, with no retry."""
-    with _request("GET", url, {}) as reply:
-        return _read_small(reply)
-
-
-def _read_small(reply: requests.Response) -> bytes:
-    if len(content := reply.raw.read(LARGEST_ANSWER + 1, decode_content=True)) > LARGEST_ANSWER:
+def fetch(
+    url: str, form: Mapping[str, str] | None = None, contact: str = "", timeout: float = 0
+) -> bytes:
+    """Get a small document, with no retry. A `form` is posted, so no text goes into the URL."""
+    headers = {"Accept": "application/sparql-results+json, application/json"} if form else {}
+    with _request(url, headers, form=form, contact=contact, timeout=timeout) as reply:
+        content: bytes = reply.raw.read(LARGEST_ANSWER + 1, decode_content=True)
+    if len(content) > LARGEST_ANSWER:
         raise NetError(f"its answer is over {LARGEST_ANSWER // 10**6} MB")
-    return bytes(content)
-
-
-def fetch_json(url: str, form: Mapping[str, str], contact: str, timeout: float) -> Any:
-    """Post a form and parse the JSON answer, with no retry. No text goes into the URL."""
-    headers = {"Accept": "application/sparql-results+json, application/json"}
-    with _request("POST", url, headers, form=form, contact=contact, timeout=timeout) as reply:
-        content = _read_small(reply)
-    try:
-        return json.loads(content)
-    except (ValueError, RecursionError):
-        raise Transient("its answer could not be read") from None
+    return content
 
 
 @contextmanager
 def _request(
-    method: str,
     url: str,
     headers: Mapping[str, str],
     also: tuple[int, ...] = (),
@@ -208,6 +194,7 @@ def _request(
     """Yield a successful reply, or one whose status is in `also`. Any failure raises NetError."""
     about = "; ".join(filter(None, ("a personal movie recommender", contact)))
     headers = {"User-Agent": f"mftui/{metadata.version('mftui')} ({about})", **headers}
+    method = "POST" if form else "GET"
     try:
         with requests.request(
             method, url, headers=headers, data=form, stream=True, timeout=timeout or TIMEOUT

@@ -42,7 +42,9 @@ def ask(
         while pause := _take_turn(host, requests_a_minute):
             net.wait(pause, progress)
         try:
-            return read(net.fetch_json(url, form, contact(), timeout))
+            return read(json.loads(net.fetch(url, form, contact(), timeout)))
+        except (ValueError, RecursionError) as error:  # The JSON may have been cut short.
+            raise net.Transient("its answer could not be read") from error
         except (LookupError, TypeError, AttributeError) as error:
             raise net.NetError("its answer could not be read") from error
         except net.Transient as error:
