@@ -61,8 +61,7 @@ def _fetch(
     hold: bool,
 ) -> Extract:
     def use(came: net.Download) -> Extract:
-        reading = progress.stage(_DOWNLOADING, 1, f"Reading {file.name}")
-        rows = imdb.read_file(file, came.path, wanted, reading)
+        rows = imdb.read_file(file, came.path, wanted, progress.stage(_DOWNLOADING, 1))
         extract = Extract(rows, wanted, came.written, came.version)
         # Save the parsed rows, so that a failure in a later file does not waste this download.
         with suppress(OSError):
@@ -84,9 +83,7 @@ def _read_held(
 ) -> Extract:
     """Parse the download kept on disk again, for ids that `known` lacks."""
     try:
-        rows = imdb.read_file(
-            file, _held(file), wanted, progress.stage(0, 1, f"Reading {file.name}")
-        )
+        rows = imdb.read_file(file, _held(file), wanted, progress)
     except MftuiError:
         _held(file).unlink()
         raise

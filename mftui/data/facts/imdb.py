@@ -14,6 +14,7 @@ from mftui.data.catalog import MOST_CREDITED, ROLE
 from mftui.errors import MftuiError
 from mftui.progress import Progress
 from mftui.search.titles import LONGEST_TITLE
+from mftui.tables.archive import reading
 from mftui.tables.columns import plain_cells
 from mftui.tables.delimited import quoted
 
@@ -62,13 +63,8 @@ def number(text: str | pl.Expr) -> pl.Expr:
     return cells.str.slice(2).cast(pl.Int32, strict=False)
 
 
-def _whole(column: str) -> pl.Expr:
-    return pl.col(column).cast(pl.Int32, strict=False)
-
-
 def _ratings(rows: pl.LazyFrame) -> pl.LazyFrame:
-    rating = pl.col("averageRating").cast(pl.Float64, strict=False)
-    rows = rows.select("id", imdb_rating=rating, votes=_whole("numVotes"))
+    rows = rows.select("id", imdb_rating="averageRating", votes="numVotes")
     return rows.filter(pl.col("imdb_rating").is_between(1, 10), pl.col("votes") > 0)
 
 
@@ -81,14 +77,14 @@ def _basics(rows: pl.LazyFrame) -> pl.LazyFrame:
         title=title.str.head(LONGEST_TITLE),
         original=pl.when(original != title).then(original.str.head(LONGEST_TITLE)),
         adult=pl.col("isAdult").eq_missing("1"),
-        year=_whole("startYear"),
-        runtime=_whole("runtimeMinutes"),
+        year="startYear",
+        runtime="runtimeMinutes",
     )
 
 
 def _is_new_film() -> pl.Expr:
     types = [name for name, kind in TYPES.items() if kind in _FILMS]
-    is_recent = _whole("startYear") >= date.today().year - RECENT_YEARS
+    is_recent = pl.col("startYear").cast(pl.Int32, strict=False) >= date.today().year - RECENT_YEARS
     return is_recent & pl.col("titleType").is_in(types)
 
 
@@ -100,7 +96,7 @@ def _crew(rows: pl.LazyFrame) -> pl.LazyFrame:
 
 def _principals(rows: pl.LazyFrame) -> pl.LazyFrame:
     acting = rows.filter(pl.col("category").is_in(["actor", "actress", "self"]))
-    return acting.select("id", person=number("nconst"), place=_whole("ordering"))
+    return acting.select("id", person=number("nconst"), place="ordering")
 
 
 def _names(rows: pl.LazyFrame) -> pl.LazyFrame:
@@ -179,8 +175,9 @@ FILES = (RATINGS, BASICS, CREW, PRINCIPALS, NAMES)
 def read_file(
     file: ImdbFile, path: Path, wanted: pl.Series | None, progress: Progress
 ) -> pl.DataFrame:
-    try:
-        with path.open("rb") as raw:
+    progress = progress.stage(0, 1, f"Reading {file.name}")
+    with reading(path), path.open("rb") as raw:
+        try:
             size = max(path.stat().st_size, 1)
             is_packed = raw.peek(2).startswith(b"\x1f\x8b")
             text = GzipFile(fileobj=raw) if is_packed else raw  # type: ignore[no-untyped-call]
@@ -190,12 +187,10 @@ def read_file(
             for block in _blocks(text, path, header):
                 parts.append(_read_block(file, block, wanted))
                 progress.report(raw.tell() / size)
-    except (EOFError, BadGzipFile, InflateError) as error:  # type: ignore[misc]
-        raise MftuiError(f"{path.name} is cut short or damaged") from error
-    except OSError as error:
-        raise MftuiError(f"{path} cannot be read: {error.strerror}") from error
-    except pl.exceptions.PolarsError as error:
-        raise MftuiError(f"{path.name} is damaged: it is not rows of UTF-8 text") from error
+        except (EOFError, BadGzipFile, InflateError) as error:  # type: ignore[misc]
+            raise MftuiError(f"{path.name} is cut short or damaged") from error
+        except pl.exceptions.PolarsError as error:
+            raise MftuiError(f"{path.name} is damaged: it is not rows of UTF-8 text") from error
     if not parts:
         raise MftuiError(f"{path.name} holds nothing but its header")
     rows = pl.concat(parts, rechunk=True)
@@ -241,19 +236,19 @@ def _read_block(file: ImdbFile, block: bytes, wanted: pl.Series | None) -> pl.Da
         # Narrow the wanted ids to this block's range first, so that `is_in` hashes few of them.
         near = wanted.filter(wanted.is_between(frame["id"].min(), frame["id"].max()))
         frame = frame.filter(pl.col("id").is_in(near.implode()) | file.also())
-    _check_numbers(file, frame)
+    frame = frame.with_columns(_numbers(file, cells) for cells in frame if cells.name in _NUMBERS)
     # Copy the strings through IPC. Otherwise they would keep the whole block in memory.
     return pl.read_ipc(file.select(frame.lazy()).collect().write_ipc(None).getvalue())
 
 
-def _check_numbers(file: ImdbFile, frame: pl.DataFrame) -> None:
-    """Refuse a block with many unreadable numbers, a sign that another program rewrote the file."""
-    for column in _NUMBERS.keys() & frame.columns:
-        cells = frame[column].drop_nulls()
-        unread = cells.filter(cells.cast(_NUMBERS[column], strict=False).is_null())
-        if len(unread) > max(len(cells) // 20, 2):
-            example = quoted(unread[0])
-            raise MftuiError(f"{file.name} is not as IMDb wrote it: {column} holds {example}")
+def _numbers(file: ImdbFile, cells: pl.Series) -> pl.Series:
+    """Parse a column. Many unreadable cells are a sign that another program rewrote the file."""
+    numbers = cells.cast(_NUMBERS[cells.name], strict=False)
+    unread = cells.filter(numbers.is_null()).drop_nulls()
+    if len(unread) > max(cells.count() // 20, 2):
+        example = quoted(unread[0])
+        raise MftuiError(f"{file.name} is not as IMDb wrote it: {cells.name} holds {example}")
+    return numbers
 
 
 def find_files(folder: Path) -> dict[ImdbFile, Path]:

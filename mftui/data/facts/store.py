@@ -83,11 +83,10 @@ def by_size(progress: Progress, files: Sequence[imdb.ImdbFile]) -> dict[imdb.Imd
 def read_folder(folder: str | os.PathLike[str], progress: Progress = SILENT) -> Facts:
     paths, year = imdb.find_files(Path(folder).expanduser()), date.today().year
     extracts: dict[str, Extract] = {}
-    stages = by_size(progress, list(paths))
-    for file, path in paths.items():
+    for file, stage in by_size(progress, list(paths)).items():
         wanted = file.wanted(Facts(extracts, year).frames, year)
-        rows = imdb.read_file(file, path, wanted, stages[file].stage(0, 1, f"Reading {file.name}"))
-        extracts[file.name] = Extract(rows, wanted, min(path.stat().st_mtime, time.time()))
+        rows = imdb.read_file(file, paths[file], wanted, stage)
+        extracts[file.name] = Extract(rows, wanted, min(paths[file].stat().st_mtime, time.time()))
     return Facts(extracts, year)
 
 
