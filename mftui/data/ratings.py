@@ -28,7 +28,7 @@ from mftui.tables.cells import YEAR, RatingScale
 from mftui.tables.columns import as_text, ids_like, map_distinct, plain_cells
 from mftui.tables.delimited import Table, join_tables
 from mftui.tables.guess import find_header, guess, with_date_order
-from mftui.tables.members import check_plain, read_member
+from mftui.tables.members import read_member
 from mftui.tables.reading import Reading
 from mftui.tables.roles import TableColumn
 from mftui.tables.rows import apply, by_role, is_newest_first, moments, tidy
@@ -92,12 +92,10 @@ def has_names(reading: Reading, role: str) -> bool:
 def as_ratings(reading: Reading, block: Table, rows_before: int = 0) -> Table:
     """Add `user_id`, `movie_id`, `rating` (null if blank) and `is_film` to the block."""
     role = id_role(reading)
-    check_plain(
-        block, [name for r, name in reading.columns.items() if r in ("user", role, "rating")]
-    )
+    for needed in ("user", role, "rating"):
+        if needed not in reading.columns and not reading.labels:
+            raise MftuiError(f"{block.name} has no column for the {needed}, which a data set needs")
     rows = apply(reading, tidy(block), rows_before)
-    if rows.cut_short and rows.frame["rating"][-1] is None:  # The last row is half written.
-        rows = rows.head(-1)
     frame = rows.frame
     rows.refuse(frame["score"].is_nan(), frame["rating"], "the rating {} is not a number")
     is_film = pl.col("other").is_null() & pl.col("doubt").is_null()

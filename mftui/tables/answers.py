@@ -20,7 +20,7 @@ IDS = {"tmdb": "TMDb's", "imdb": "IMDb's", "movielens": "MovieLens's", "own": "t
 
 @dataclass(frozen=True)
 class Answers:
-    """Each answer is text, as its command-line option takes it. None means that it is guessed."""
+    """Each answer is text, as on the command line. An answer of None is left to the guesser."""
 
     # Maps a role to a column's name, or to its number from 1. "" says that no column has the role.
     columns: Mapping[str, str] = field(default_factory=dict, hash=False)

@@ -63,7 +63,7 @@ class Member:
 
 def typed_path(given: str | os.PathLike[str]) -> Path:
     """Undo the quotes, backslashes or `file://` of a path that was dropped on a terminal."""
-    text = os.path.expanduser(given)  # noqa: PTH111 (unlike Path's, it raises nothing)
+    text = os.path.expanduser(given)  # noqa: PTH111 (Path.expanduser can raise)
     if not os.path.lexists(text):
         text = text.strip().strip("'\"").replace("'\\''", "'")
         if address := re.fullmatch(r"file:/*(?:localhost/)?(.*)", text):

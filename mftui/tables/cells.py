@@ -39,7 +39,7 @@ class RatingScale:
     """The range of a table's scores, before they are converted to stars."""
 
     top: float
-    low: float | None = None  # None if it was not stated
+    low: float | None = None  # None if the low end was not stated
 
     def __str__(self) -> str:
         """The text that `parse_scale` reads."""

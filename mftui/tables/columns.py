@@ -50,13 +50,10 @@ def ids_like(cells: pl.Series, dtype: pl.DataType) -> pl.Series:
 
 
 def as_text(frame: pl.DataFrame, name: str) -> pl.Series:
-    """A column as text, whatever its type in a Parquet file; all null if there is none."""
-    cells: pl.Series | None = frame.get_column(name, default=None)
-    if cells is not None and cells.dtype == pl.List(pl.String):
-        return cells.list.join("|")
-    if cells is None or cells.dtype.is_nested():
+    """A column as text. It is all null if the frame has no such column."""
+    if name not in frame:
         return pl.repeat(None, len(frame), dtype=pl.String, eager=True)
-    return cells.cast(pl.String, strict=False)
+    return frame[name].cast(pl.String)
 
 
 def plain_cells(cells: pl.Series) -> pl.Series:

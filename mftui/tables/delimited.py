@@ -32,9 +32,8 @@ _WHOLE = 64_000_000  # bytes decoded at once at the start; UTF-16 can only be de
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
-    frame: pl.DataFrame  # cells are trimmed, and empty ones are null
+    frame: pl.DataFrame  # cells are trimmed, and empty cells are null
     lines: pl.Series  # where each row starts in the file, from 1
-    cut_short: bool = False  # the file ends in its last row, with no line break
     unit: str = "line"
     has_header: bool = True  # Without one, the columns are called "1", "2" and so on.
     caption: str = ""  # the lines above the header, and a sheet's name
@@ -72,7 +71,7 @@ class Table:
         return self
 
     def head(self, rows: int) -> "Table":
-        return replace(self, frame=self.frame[:rows], lines=self.lines[:rows], cut_short=False)
+        return replace(self, frame=self.frame[:rows], lines=self.lines[:rows])
 
     def filter(self, keep: pl.Series) -> "Table":
         return replace(self, frame=self.frame.filter(keep), lines=self.lines.filter(keep))
@@ -185,7 +184,7 @@ def _whole_rows(file: IO[bytes], name: str, encoding: str | None) -> Iterator[tu
         for start in range(0, len(text), _BLOCK):
             end = held.rfind("\n") + 1
             is_quoted = '"' in held and held.count('"', 0, end) % 2
-            if end and (not is_quoted or end > 2 * _BLOCK):  # A quote this long is a stray one.
+            if end and (not is_quoted or end > 2 * _BLOCK):  # So long a cell means a stray quote.
                 yield held[:end], used
                 held = held[end:]
             held += newlines.decode(text[start : start + _BLOCK])
@@ -236,16 +235,14 @@ def _parse(text: str, breaks: int, line: int, name: str, header: Header) -> Tabl
         lines = pl.Series(list(rows), dtype=pl.Int64)
     if not text.isascii() or any(mark in text for mark in ' "\t'):
         frame = frame.select(pl.all().str.strip_chars().replace("", None))
-    table = Table(name, frame, lines, unfinished and len(frame) > 0, has_header=header.is_written)
-    table = replace(table, flaws=tuple(flaws))
+    table = Table(name, frame, lines, has_header=header.is_written, flaws=tuple(flaws))
     if not frame.to_series().has_nulls() and (frame.to_series() != header.names[0]).all():
         return table
     drop = pl.all_horizontal(pl.all().is_null())
     if header.is_written and len(schema) > 1:  # Files joined end to end have the header again.
         names = enumerate(header.names[:50])
         drop |= pl.all_horizontal(pl.nth(at).eq_missing(cell or None) for at, cell in names)
-    keep = frame.select(~drop).to_series()
-    return replace(table, cut_short=table.cut_short and keep[-1]).filter(keep)
+    return table.filter(frame.select(~drop).to_series())
 
 
 def _parse_regular(

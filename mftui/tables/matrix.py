@@ -43,7 +43,7 @@ def index_column(table: Table) -> list[str]:
 
 
 def likely_shapes(choice: ColumnChoice) -> list[str]:
-    """The table's possible shapes, the likeliest first. Several mean that it is ambiguous."""
+    """The table's possible shapes, the likeliest first. Several shapes raise a question."""
     columns = choice.columns
     has_films = any(c.key != "name" or not is_form(choice) for c in choice.filled(*NAMING))
     is_list = "rating" in columns and "user" in columns and has_films

@@ -9,7 +9,6 @@ import polars as pl
 
 from mftui.errors import MftuiError
 from mftui.tables.archive import Member
-from mftui.tables.columns import is_plain_type
 from mftui.tables.delimited import FindHeader, Header, Table, column_names, quoted, read_blocks
 from mftui.tables.documents import read_document
 from mftui.tables.headers import named_header
@@ -20,7 +19,7 @@ LARGEST_FILE = 4_000  # MB, unzipped; the ratings of MovieLens 32M take 877
 
 
 def read_member(member: Member, find_header: FindHeader) -> Iterator[Table]:
-    """Read the table in blocks. Only Parquet's cells can be other than text."""
+    """Read the table in blocks. The cells are text, except for Parquet's numbers and dates."""
     if member.is_workbook:
         name, sheet = choose_sheet(member, member.sheet)
         for block in read_blocks(io.BytesIO(with_tabs(sheet)), member.name, find_header):
@@ -37,11 +36,20 @@ def read_member(member: Member, find_header: FindHeader) -> Iterator[Table]:
 
 
 def frame_table(name: str, frame: pl.DataFrame) -> Table:
-    columns = map(pl.Series.alias, frame, column_names(frame.columns))
-    frame = pl.DataFrame(list(columns)).with_columns(
-        pl.col(pl.Categorical, pl.Enum).cast(pl.String)
-    )
-    return Table(name, frame, pl.int_range(1, len(frame) + 1, eager=True), unit="row")
+    columns = map(pl.Series.alias, map(_as_cells, frame), column_names(frame.columns))
+    lines = pl.int_range(1, len(frame) + 1, eager=True)
+    return Table(name, pl.DataFrame(list(columns)), lines, unit="row")
+
+
+def _as_cells(column: pl.Series) -> pl.Series:
+    """Keep numbers and dates, and convert the rest to text. A nested value becomes a blank."""
+    if column.dtype.is_numeric() or column.dtype in (pl.Date, pl.Datetime):
+        return column
+    if column.dtype == pl.List(pl.String):
+        return column.list.join("|")
+    if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
+        return pl.repeat(None, len(column), dtype=pl.String, eager=True)
+    return column.cast(pl.String)
 
 
 def from_pandas(frame: Any) -> pl.DataFrame:
@@ -57,12 +65,6 @@ def from_pandas(frame: Any) -> pl.DataFrame:
             ]
         columns.append(pl.Series(name, values, nan_to_null=True))
     return pl.DataFrame(columns)
-
-
-def check_plain(table: Table, names: Sequence[str]) -> None:
-    for name in names:
-        if not is_plain_type(table.frame[name].dtype):
-            raise MftuiError(f"{table.name}: the column {name} must hold numbers or text")
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,6 @@ class Layout:
                 columns = ColumnChoice(block, [*self.needed, *self.optional], {}).by_name().columns
                 if any(role.name not in columns for role in self.needed):
                     raise MftuiError(f"{member.name} has {listing(block.frame.columns)}. {needs}")
-                check_plain(block, [columns[role.name] for role in self.needed])
             roles = {name: role for role, name in columns.items()}
             kept = (c for c in block.frame if c.name in roles or c.name.lower() not in columns)
             cells = [c.alias(roles.get(c.name, c.name.lower())) for c in kept]

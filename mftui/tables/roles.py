@@ -64,10 +64,10 @@ class TableColumn:
 
     @cached_property
     def sample(self) -> list[str]:
-        """Its first cells that are not blank."""
-        if self.cells is None or self.cells.dtype.is_nested() or self.cells.dtype == pl.Object:
+        """The column's first cells that are not blank."""
+        if self.cells is None:
             return []
-        texts = self.cells.drop_nulls().head(50 * SAMPLE).cast(pl.String, strict=False)
+        texts = self.cells.drop_nulls().head(50 * SAMPLE).cast(pl.String)
         return list(islice((text[:200] for text in texts if text and not is_blank(text)), SAMPLE))
 
     @cached_property
@@ -145,7 +145,7 @@ TMDB_SIGNS = (Sign("tmdbid themoviedbid"), Sign(r"(\w*ids?)?tmdb tmdb(url|link)"
 
 
 class UnclearColumns(Ambiguous):
-    """`candidates` has the columns that each role in doubt may be, the likeliest first."""
+    """A question on columns. `candidates` has each doubtful role's columns, likeliest first."""
 
     def __init__(self, table: Table, question: str, choice: "ColumnChoice") -> None:
         super().__init__(table.name, question, "column", {})
@@ -165,7 +165,7 @@ class UnclearColumns(Ambiguous):
 
 @dataclass
 class ColumnChoice:
-    """The column of each role. For a role in doubt, it is the likeliest."""
+    """The column of each role. A role in doubt has its likeliest column."""
 
     table: Table
     roles: Sequence[Role]
@@ -195,7 +195,7 @@ class ColumnChoice:
             )
             for sign in role.signs
         ]
-        # Take the best column that has values. Others of its tier are rivals, unless they equal it.
+        # Take the best column that has values. Others with its sign are rivals, if they differ.
         for columns in tiers:
             if filled := [column for column in columns if column.sample]:
                 first = self.table.frame[filled[0].name]

@@ -89,13 +89,13 @@ def _settle(
     scores: pl.Series,
     stated: RatingScale | None,
     hinted: RatingScale | None,
-    may_use_foot: bool,
+    is_from_service: bool,
     has_zeros: bool,
 ) -> RatingScale | None:
     """Return the scale, if the stated scale and the scores leave no doubt."""
     if scores.is_empty():
         return stated or hinted or RatingScale(5)
-    if stated and may_use_foot:
+    if stated and is_from_service:  # Only low scores may mean that the member's top is lower.
         return stated if (scores > stated.top / 2).any() or len(scores) == 1 else None
     if stated:
         return stated if 2 * (scores > stated.top).sum() <= len(scores) else None
@@ -137,9 +137,9 @@ def _with_low(
         return scale, None  # The 0 is a blank if the table has statuses, and otherwise an error.
     else:
         # Treat 0 as a rating if low scores are about as common, or if a matrix has blank cells.
-        foot = scores.is_between(0, scale.top / 5, closed="right").sum()
+        n_low = scores.is_between(0, scale.top / 5, closed="right").sum()
         has_blanks = scores.has_nulls() and scale.top > 5
-        if has_blanks if reading.labels else (scores == 0).sum() <= 3 * foot:
+        if has_blanks if reading.labels else (scores == 0).sum() <= 3 * n_low:
             return real, None
         lowest, ways = 0, [blank, real] if reading.labels else [real, blank]
     choices = {

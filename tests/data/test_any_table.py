@@ -322,6 +322,22 @@ def test_a_data_frame(columns):
     assert given(mftui.load(pl.DataFrame(columns))) == CLUB
 
 
+def test_a_data_frames_lists_are_joined_and_its_other_nested_columns_are_unused():
+    rows = pl.DataFrame(list(CLUB), ["user", "film"], orient="row")
+    rows = rows.with_columns(
+        rating=pl.Series(list(CLUB.values()), dtype=pl.Float64),
+        genres=pl.lit(["Crime", "Drama"]),
+        note=pl.struct("user", "film"),
+    )
+    data = mftui.load(rows.cast({"user": pl.Categorical}))
+    assert (given(data), data.movies["genres"][0].to_list()) == (CLUB, ["Crime", "Drama"])
+
+
+def test_a_services_file_whose_ratings_are_left_out_is_refused(load):
+    with pytest.raises(MftuiError, match="no column for the rating"):
+        load("User,Const,Your Rating\nLu,tt0113277,8\n", columns={"rating": "none"})
+
+
 def test_a_workbook_is_one_table_or_like_a_folder(load):
     matrix = [["Film", "Lu", "Mo"], ["Heat", 5, None], ["Jaws", 2, 3.5]]
     assert given(load(workbook(Sheet1=matrix), "club.xlsx")) == CLUB
