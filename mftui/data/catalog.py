@@ -30,13 +30,9 @@ def make_catalog(
 
 
 def _fact_column(movies: pl.DataFrame, column: str) -> pl.Expr:
-    dtype, given = FACT_COLUMNS[column], movies.schema.get(column)
-    cells = pl.lit(None).alias(column) if given is None else pl.col(column)
-    if dtype != NAMES:
-        return cells.cast(dtype, strict=False)
-    if given not in (None, NAMES):
-        cells = cells.cast(pl.String).str.extract_all(r"[^|,;\s](?:[^|,;]*[^|,;\s])?")
-    return cells.cast(NAMES).fill_null([])
+    cells, dtype = pl.col(column) if column in movies else pl.lit(None), FACT_COLUMNS[column]
+    cells = cells.cast(dtype, strict=False).alias(column)
+    return cells.fill_null([]) if dtype == NAMES else cells
 
 
 def named_credits(movies: pl.DataFrame) -> pl.DataFrame:

@@ -163,27 +163,21 @@ class Catalog:
 
     def rows(self, ids: pl.Series | NDArray[Any] | Sequence[MovieId]) -> NDArray[np.int32]:
         """The row of each movie id, or -1 where the catalog has no such movie."""
-        known = self.movies["movie_id"]
         if not isinstance(ids, pl.Series):
             ids = pl.Series(ids if isinstance(ids, np.ndarray) else list(ids), strict=False)
         if not is_plain_type(ids.dtype):
             return np.full(len(ids), -1, np.int32)
-        ids = ids_like(ids, known.dtype)
+        ids = ids_like(ids, self.movies["movie_id"].dtype)
         if (table := self._row_by_id) is None:
-            return self._search_rows(ids)
+            known, order = self._sorted_ids
+            at = known.search_sorted(ids, "left").clip(upper_bound=len(known) - 1)
+            is_known = known.gather(at).eq_missing(ids).to_numpy()
+            return np.where(is_known, order.gather(at).to_numpy(), np.int32(-1))
         parts = [
             table[np.clip(ids.slice(start, 1 << 20).fill_null(-1).to_numpy(), -1, len(table) - 1)]
             for start in range(0, max(len(ids), 1), 1 << 20)
         ]
         return np.concatenate(parts)
-
-    def _search_rows(self, ids: pl.Series) -> NDArray[np.int32]:
-        known, order = self._sorted_ids
-        if len(ids) > len(known) // 10:  # Building a hash table is worth it only for many ids.
-            return ids.replace_strict(known, order, default=-1, return_dtype=pl.Int32).to_numpy()
-        at = known.search_sorted(ids, "left").clip(upper_bound=len(known) - 1)
-        is_known = known.gather(at).eq_missing(ids).to_numpy()
-        return np.where(is_known, order.gather(at).to_numpy(), np.int32(-1))
 
     @cached_property
     def _sorted_ids(self) -> tuple[pl.Series, pl.Series]:

@@ -10,12 +10,9 @@ from mftui.data.dataset import FACT_COLUMNS, GIVEN_TAGS, LABELS, Catalog
 from mftui.data.labels import read_labels, read_vocabulary
 from mftui.data.movies import STANDARD
 from mftui.data.series import find_series
-from mftui.data.tag_files import read_genome, read_tags, stated_tags
 from mftui.data.tag_names import tag_names
-from mftui.errors import MftuiError
 from mftui.search.tags import FITS, Tags
 from mftui.search.titles import fold_all
-from mftui.tables.archive import Member
 
 FIRST_LABEL, LABEL_STEP = 0.5, 0.02  # A film's first label has 0.5, and each next one 0.02 less.
 # Wikidata's tags are weak, since it lists all that a film touches on: it calls Rosemary's Baby a
@@ -25,19 +22,10 @@ FEWEST_FILMS = 5  # A tag outside the vocabulary needs this many films.
 MOST_PER_FILM = 20
 
 
-def read_descriptions(catalog: Catalog, files: Mapping[str, Member], flaws: list[str]) -> Catalog:
-    """Add tags, series and own features to a newly read catalog. A faulty file is skipped."""
-    given, genome = [stated_tags(catalog.movies["tags"])], {}
-    try:
-        given += [read_tags(files["tags"], catalog, flaws)] if "tags" in files else []
-    except MftuiError as error:
-        flaws.append(f"{files['tags'].name} was left out: {error}")
-    try:
-        if "genome" in files and "genome tags" in files:
-            genome["genome"], scored = read_genome(files["genome"], files["genome tags"], catalog)
-            given.append(scored)
-    except MftuiError as error:
-        flaws.append(f"{files['genome'].name} was left out: {error}")
+def with_own_features(
+    catalog: Catalog, given: list[pl.DataFrame], genome: Mapping[str, features.Group]
+) -> Catalog:
+    """Add tags, series and own features to a newly read catalog. `given` has GIVEN_TAGS tables."""
     catalog = describe(replace(catalog, given_tags=pl.concat(given)))
     tags = catalog.tags.table().select(
         "row", label="tag", weight=(2 * pl.col("strength")).clip(0, 1)

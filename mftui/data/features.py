@@ -1,3 +1,5 @@
+"""Turning a catalog's columns into the numeric features that the models read."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 

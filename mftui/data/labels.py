@@ -2,10 +2,10 @@
 
 import hashlib
 from functools import cache
-from pathlib import Path
 
 import polars as pl
 
+from mftui.data.sources import bundled_folder
 from mftui.search.catalog import folded_names
 from mftui.search.titles import fold_all, loosen_all
 
@@ -13,28 +13,22 @@ _SAID = ("tags", "series", "watched", "stars", "niches")
 _FEWEST_VOTES = 500  # A film with fewer IMDb votes is taken for a namesake of the labelled film.
 
 
-def _folder() -> Path:
-    """Find the tables: inside the package in a wheel, and beside it in a checkout."""
-    package = Path(__file__).parents[1]
-    return (package if (package / "datasets").is_dir() else package.parent) / "datasets" / "labels"
-
-
 def digest() -> str:
     """Hash the tables, for the cache key of whatever is made from them."""
-    content = b"".join(path.read_bytes() for path in sorted(_folder().iterdir()))
+    content = b"".join(path.read_bytes() for path in sorted(bundled_folder().glob("labels/*")))
     return hashlib.sha256(content).hexdigest()[:16]
 
 
 def read_words(name: str) -> list[str]:
     """Read one of the word lists that are used to clean tags."""
-    lines = (_folder() / f"{name}.txt").read_text("utf-8").splitlines()
+    lines = (bundled_folder() / f"labels/{name}.txt").read_text("utf-8").splitlines()
     return [word for line in lines if not line.startswith("#") for word in line.split()]
 
 
 @cache
 def read_vocabulary() -> pl.DataFrame:
     """A row for each spelling: spelling, tag, broader (the tag that it is a kind of), is_mood."""
-    table = pl.read_csv(_folder() / "vocabulary.csv", infer_schema=False)
+    table = pl.read_csv(bundled_folder() / "labels/vocabulary.csv", infer_schema=False)
     same = table.select(
         spelling=pl.concat_str("tag", "synonyms", separator="|", ignore_nulls=True).str.split("|"),
         tag="tag",
@@ -52,8 +46,9 @@ def read_vocabulary() -> pl.DataFrame:
 @cache
 def _read_films() -> pl.DataFrame:
     """Read films.csv, with each niche's name in place of its word, and a key for each title."""
-    names = dict(pl.read_csv(_folder() / "niches.csv", columns=["niche", "name"]).rows())
-    films = pl.read_csv(_folder() / "films.csv", infer_schema=False).with_row_index("label")
+    folder = bundled_folder() / "labels"
+    names = dict(pl.read_csv(folder / "niches.csv", columns=["niche", "name"]).rows())
+    films = pl.read_csv(folder / "films.csv", infer_schema=False).with_row_index("label")
     return films.with_columns(
         pl.col("year").cast(pl.Int32),
         pl.col("tags").str.split("|"),
@@ -70,7 +65,7 @@ def read_labels(movies: pl.DataFrame) -> pl.DataFrame:
     by_title = _by_title(labels.join(by_id, "label", "anti"), films.join(by_id, "film", "anti"))
     found = pl.concat([by_id, by_title]).join(labels, "label").sort("film", "label")
     found = found.select(pl.col("film").cast(pl.Int32).alias("row"), *_SAID)
-    # A film can be in the table under two titles, each of which says a part.
+    # A film can be in the table under two titles, each with some of the columns filled.
     return found.group_by("row", maintain_order=True).agg(pl.all().drop_nulls().first())
 
 

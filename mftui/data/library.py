@@ -1,4 +1,4 @@
-"""The data sets that have a name: bundled, added, downloaded, or there to be downloaded."""
+"""The data sets that have a name: bundled, added, downloaded, or available to download."""
 
 import json
 import os
@@ -23,7 +23,7 @@ from mftui.paths import find_paths
 from mftui.progress import SILENT, Progress
 from mftui.storage import replacing
 from mftui.tables.answers import Answers
-from mftui.tables.archive import typed_path
+from mftui.tables.archive import reading, typed_path
 from mftui.text import plain
 
 
@@ -70,9 +70,9 @@ def add_dataset(
     progress: Progress = SILENT,
     tell: Callable[[str], None] = lambda _: None,
 ) -> str:
-    """Check it whole, then note where it lies. It is not copied, so that it can grow.
+    """Check every row of a data set, then record its path. It is not copied, so it can grow.
 
-    `tell` hears how it was read. Raises Ambiguous where it needs more `answers`.
+    `tell` gets the lines that say how the files were read. A question is raised as Ambiguous.
     """
     from mftui.data.reading import read_and_describe, read_catalog
 
@@ -108,17 +108,15 @@ def add_dataset(
 
 
 def _check_hash(path: Path) -> None:
-    """A zip that is named as an edition, or as a browser names a second copy, must be it."""
+    """Verify a zip that has an edition's name, as in ml-32m.zip or a browser's ml-32m (1).zip."""
     named = re.fullmatch(r"(.+?)(?: ?\(\d+\))?\.zip", path.name.lower())
     edition = named and path.is_file() and EDITIONS.get(named[1])
-    try:
+    with reading(path):
         if edition and not edition.is_published_as(path):
             raise MftuiError(
                 f"{plain(path.name)} is not the {edition.name} that GroupLens published: its "
                 "checksum differs. Fetch it again or, if you changed it, give the file another name"
             )
-    except OSError as error:
-        raise MftuiError(f"{path} cannot be read: {error.strerror}") from error
 
 
 def remove_dataset(name: str) -> None:

@@ -9,12 +9,13 @@ import polars as pl
 
 from mftui.data.catalog import make_catalog
 from mftui.data.dataset import Catalog
-from mftui.data.describing import read_descriptions
+from mftui.data.describing import with_own_features
 from mftui.data.identity import sample_ratings
 from mftui.data.manifest import Manifest, read_manifest
 from mftui.data.movies import movies_of_ratings, read_movies, with_links
 from mftui.data.ratings import Gather, RatingsTable, range_of_stars, read_stars
 from mftui.data.sources import Source
+from mftui.data.tag_files import read_genome, read_tags, stated_tags
 from mftui.errors import Ambiguous, MftuiError
 from mftui.progress import SILENT, Progress
 
@@ -62,7 +63,15 @@ def read_catalog(source: Source) -> Catalog:
     first = next(blocks)
     stars = range_of_stars(ratings.reading.scale)
     catalog = make_catalog(source.name, movies, stars, manifest.defaults)
-    catalog = read_descriptions(catalog, files, flaws)
+    given, genome = [stated_tags(movies["tags"])], {}
+    if "tags" in files:
+        with optional("tags"):
+            given.append(read_tags(files["tags"], catalog, flaws))
+    if "genome" in files and "genome tags" in files:
+        with optional("genome"):
+            genome["genome"], scored = read_genome(files["genome"], files["genome tags"], catalog)
+            given.append(scored)
+    catalog = with_own_features(catalog, given, genome)
     if len(flaws) > _MOST_FLAWS + 1:
         flaws[_MOST_FLAWS:] = [f"{len(flaws) - _MOST_FLAWS:,} more flaws were passed over"]
     sample = sample_ratings((b.drop_nulls("rating") for b in chain([first], blocks)), movies)

@@ -11,7 +11,7 @@ from mftui.data.editions import EDITIONS
 from mftui.errors import MftuiError
 from mftui.paths import find_paths
 from mftui.tables.answers import Answers, check_answers
-from mftui.tables.archive import Member, file_member, is_zip, list_members, typed_path
+from mftui.tables.archive import Member, file_member, is_zip, list_members, reading, typed_path
 from mftui.tables.delimited import Table, quoted
 from mftui.text import plain
 
@@ -25,8 +25,8 @@ NAME = re.compile(r"\w[\w.-]{0,59}")
 _TABLE = r"\.(csv|tsv|txt|dat|parquet|pq|xlsx)"
 _ONLY_TABLES = (".csv", ".tsv", ".parquet", ".xlsx", ".inter")
 LINK_FORMAT = 2
-# A data set that was added under format 1 keeps its reading. Its likeliest columns and scale are
-# those that it had, and it takes every row, whatever its type or status.
+# A data set that was added under format 1 is read as it was then: with the likeliest columns and
+# scale, and with every row, whatever its type or status.
 _FORMAT_1 = Answers(
     dict.fromkeys(("type", "episode", "status", "seen", "listed"), ""),
     encoding="cp1252",
@@ -47,7 +47,7 @@ _FILE_NAMES = {
 class Source:
     name: str
     path: Path  # a folder, a zip, or a ratings file
-    movies: Path | None = None  # a movies table that its name or place would not reveal
+    movies: Path | None = None  # a movies table with an unusual name, or in another folder
     answers: Answers = field(default_factory=Answers)  # about the ratings' table
     table: Table | None = None  # The ratings of a data set that has no files.
 
@@ -77,20 +77,18 @@ class Source:
         return _with_sheets(files) if files["ratings"].is_workbook else files
 
     def location(self) -> str:
-        """The same whether it was opened by its name, its folder or its ratings file."""
+        """The ratings' path, whether the data set was opened by name, folder or file."""
         return "" if self.table else str(self.files()["ratings"].path.resolve())
 
     def stamp(self) -> str:
-        """Changes whenever one of the files does. It reads none of them."""
-        try:
+        """A key that changes whenever one of the files does. No file's content is read."""
+        with reading(self.path):
             stats = [(str(path), path.stat()) for path in self._paths()]
-        except OSError as error:
-            raise MftuiError(f"{error.filename} cannot be read: {error.strerror}") from error
         marks = [(path, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for path, s in stats]
         return hashlib.sha256(ascii([marks, self.answers]).encode()).hexdigest()[:32]
 
     def digest(self) -> str:
-        """The same for the same content, wherever it lies."""
+        """A hash of the files' content and the answers. The files' paths play no part."""
         about = [sorted(self.files()), self.answers.given()]
         digest = hashlib.sha256(json.dumps(about, sort_keys=True).encode())
         for path in self._paths():
@@ -132,7 +130,7 @@ def find_source(name_or_path: str | os.PathLike[str] | None = None) -> Source:
     if isinstance(given, str) and (source := _named_source(given.lower())):
         return source
     path = Path(os.path.abspath(typed_path(given)))  # noqa: PTH100
-    if os.path.exists(path):  # noqa: PTH110 (unlike Path's, these raise nothing on odd input)
+    if os.path.exists(path):  # noqa: PTH110 (Path.exists can raise on odd input)
         return Source(plain(path.name if path.is_dir() else path.stem), path)
     if given in EDITIONS:
         raise MftuiError(f"{given} is not downloaded yet: run `mftui data get {given}`")
@@ -141,10 +139,7 @@ def find_source(name_or_path: str | os.PathLike[str] | None = None) -> Source:
 
 def _named_source(name: str) -> Source | None:
     if name in BUNDLED:
-        package = Path(__file__).parents[1]
-        # In a wheel the folder is inside the package; in a checkout, beside it.
-        home = package if (package / "datasets").is_dir() else package.parent
-        return Source(name, home / "datasets" / BUNDLED[name][0])
+        return Source(name, bundled_folder() / BUNDLED[name][0])
     if not NAME.fullmatch(name):
         return None
     if link_path(name).is_file():
@@ -152,8 +147,14 @@ def _named_source(name: str) -> Source | None:
     return Source(name, download_path(name)) if download_path(name).is_file() else None
 
 
+def bundled_folder() -> Path:
+    """Find the bundled data: inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    return (package if (package / "datasets").is_dir() else package.parent) / "datasets"
+
+
 def link_path(name: str) -> Path:
-    """The note that says where an added data set lies."""
+    """The file that records an added data set's path and answers."""
     return find_paths().datasets / f"{name}.json"
 
 

@@ -92,8 +92,8 @@ def read_genome(scores: Member, names: Member, catalog: Catalog) -> tuple[Group,
     scored = np.zeros(len(catalog), bool)
     for block in _GENOME.blocks(scores):
         values = parse_numbers(block.frame["relevance"])
-        for row in (~values.is_between(0, 1).fill_null(False)).arg_true().head(1):
-            raise block.error(row, "the relevance must be a number from 0 to 1")
+        is_outside = ~values.is_between(0, 1).fill_null(False)
+        block.refuse(is_outside, values, "the relevance must be a number from 0 to 1")
         rows = catalog.rows(block.frame["movie_id"])
         columns = (
             whole_numbers(block.frame["tag_id"])
