@@ -9,14 +9,7 @@ from mftui import film
 from mftui.data import movie_facts
 from mftui.data.dataset import FACT_COLUMNS
 from mftui.data.movie_facts import NO_VALUE, split_cells
-from mftui.data.ratings import (
-    RatingsTable,
-    has_names,
-    id_role,
-    remake_suffixes,
-    title_keys,
-    years_of,
-)
+from mftui.data.ratings import RatingsTable, remake_suffixes, title_keys, years_of
 from mftui.errors import MftuiError
 from mftui.search.titles import split_title
 from mftui.tables import roles
@@ -92,7 +85,7 @@ def movies_of_ratings(ratings: RatingsTable) -> pl.DataFrame:
         raise MftuiError(f"{rated.name} holds no ratings")
     ids, suffixes = as_ids(rated.frame["movie_id"]), remake_suffixes(rated.frame)
     keys = ids
-    if ids.dtype == pl.String and has_names(ratings.reading, id_role(ratings.reading)):
+    if ids.dtype == pl.String and ratings.has_titles:
         # "Heat" and "heat" are one film. Remakes get their year or director added to the id.
         films = pl.DataFrame({"title": title_keys(ids), "suffix": title_keys(suffixes)})
         is_remade = films.select(pl.col("suffix").drop_nulls().n_unique().over("title") > 1)

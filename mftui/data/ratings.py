@@ -33,10 +33,11 @@ from mftui.tables.reading import Reading
 from mftui.tables.roles import TableColumn
 from mftui.tables.rows import apply, by_role, is_newest_first, moments, tidy
 from mftui.tables.scales import ask_scale
-from mftui.tables.vocabulary import are_names
+from mftui.tables.vocabulary import are_names, is_user_name
 from mftui.text import count, plain
 
 Gather = Callable[[Iterator[pl.DataFrame]], list[pl.DataFrame]]
+_JUDGED_ROWS = 10_000  # These first rows show whether the users are names or codes.
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,21 @@ class RatingsTable:
             yield as_ratings(self.reading, block, rows)
             rows += len(block.frame)
 
+    @cached_property
+    def has_titles(self) -> bool:
+        """Whether the films' ids are titles, rather than codes."""
+        name = self.reading.columns.get(id_role(self.reading), "")
+        cells = as_text(self.reading.table.frame, name)
+        return bool(self.reading.labels) or are_names(TableColumn(name, cells))
+
+    @cached_property
+    def has_user_names(self) -> bool:
+        """Whether the users are names, whose case is ignored, rather than codes."""
+        name = self.reading.columns.get("user", "")
+        users = as_text(self.reading.table.frame.head(_JUDGED_ROWS), name)
+        distinct = TableColumn(name, users.unique(maintain_order=True))
+        return bool(self.reading.labels) or distinct.mostly(is_user_name)
+
 
 def id_role(reading: Reading) -> str:
     """The role whose cells are the data set's own ids for its films."""
@@ -80,13 +96,6 @@ def id_role(reading: Reading) -> str:
         role for role in others if is_title and cells[role].n_unique() > cells[first].n_unique()
     )
     return next(surer, first)
-
-
-def has_names(reading: Reading, role: str) -> bool:
-    """Whether the role's column holds names, rather than codes."""
-    name = reading.columns.get(role, "")
-    column = TableColumn("" if role == "user" else name, as_text(reading.table.frame, name))
-    return bool(reading.labels) or are_names(column)
 
 
 def as_ratings(reading: Reading, block: Table, rows_before: int = 0) -> Table:
@@ -119,7 +128,6 @@ def read_stars(
     """Return the ratings in stars, and lines that say how they were read."""
     name, users = table.content.name, dict[str, str]()
     ids = cache(partial(_ids_by_spelling, catalog))
-    is_named = cache(lambda role: has_names(table.reading, role))
     passed = {"blank": 0, "row": 0}
 
     def blocks() -> Iterator[tuple[Table, pl.DataFrame]]:
@@ -131,13 +139,11 @@ def read_stars(
             passed["row"] += int((~is_film).sum())
             if not (keep := is_film & ~is_blank).all():
                 block = block.filter(keep)
-            if is_named(id_role(table.reading)):
+            if table.has_titles:
                 block = replace(block, frame=_spelt(block.frame, ids()))
-            if is_named("user"):  # Each person keeps the first spelling of their name.
-                names = as_text(block.frame, "user_id")
-                written = names.drop_nulls().unique(maintain_order=True)
-                first = {each: users.setdefault(_person_key(each), each) for each in written}
-                block = replace(block, frame=block.frame.with_columns(names.replace(first)))
+            if table.has_user_names:
+                names = _first_spellings(as_text(block.frame, "user_id"), users)
+                block = replace(block, frame=block.frame.with_columns(names))
             if skip_unknown:
                 block = block.filter(pl.Series(catalog.rows(block.frame["movie_id"]) >= 0))
             typed = typed_ratings(block.frame, catalog)
@@ -196,8 +202,14 @@ def title_keys(titles: pl.Series) -> pl.Series:
     return map_distinct(titles, key, pl.String)
 
 
-def _person_key(name: str) -> str:
-    return unicodedata.normalize("NFKC", plain(name)).lower()
+def _first_spellings(names: pl.Series, spellings: dict[str, str]) -> pl.Series:
+    """Spell each user's name as it first was. `spellings` is kept from block to block."""
+    respelt = {}
+    for name in names.drop_nulls().unique(maintain_order=True):
+        first = spellings.setdefault(unicodedata.normalize("NFKC", plain(name)).lower(), name)
+        if first != name:
+            respelt[name] = first
+    return names.replace(respelt) if respelt else names
 
 
 def _spelt(frame: pl.DataFrame, ids: dict[str, str]) -> pl.DataFrame:

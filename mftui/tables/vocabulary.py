@@ -39,6 +39,7 @@ _SAYS_SERIES = re.compile(
     re.IGNORECASE,
 )
 _FIRST_RATING_YEAR = 1990
+_USER_NAME = re.compile(r"[^\W\d_]{2}\D*\d*")  # Digits come only at the end.
 
 _MINE = r"(my|your|own|personal|our)\w*(rating|score|stars|grade|mark|rate)\w* yourated mine me"
 _RATINGS = rf"{roles.RATING} \w*(rating|score|stars|rated|outof)\w*"
@@ -147,12 +148,18 @@ def may_be_own_on_a_site(column: TableColumn) -> bool:
 
 
 def are_names(column: TableColumn) -> bool:
-    """Whether a column holds titles or people's names, not codes, where case may matter."""
+    """Whether a column holds titles, and not codes, whose case may matter."""
     if column.key.endswith("id") or not has_words(column) or has_imdb_links(column):
         return False
     return column.is_called(f"{roles.TITLE} name movie film") or column.mostly(
         re.compile(r".*[ @].*|[^\W\d_]([a-zà-ÿ]+|[A-ZÀ-Þ]+)").fullmatch
     )
+
+
+def is_user_name(cell: str) -> bool:
+    """Whether a user is written as a name, such as "Ana Li" or "ana92", and not a code: "aB3x"."""
+    is_usual_case = cell in (cell.lower(), cell.upper(), cell.title(), cell.capitalize())
+    return " " in cell or "@" in cell or (is_usual_case and bool(_USER_NAME.fullmatch(cell)))
 
 
 def _are_titles(column: TableColumn) -> bool:

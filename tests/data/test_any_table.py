@@ -272,6 +272,19 @@ def test_ids_that_are_codes_keep_their_case(load):
     assert len(load("user,item,rating\n1,aB3,4\n1,Ab3,2\n").movies) == 2
 
 
+@pytest.mark.parametrize(
+    ("users", "people"),
+    [
+        (["ana92", "Ana92", "bo_7"], ["ana92", "ana92", "bo_7"]),
+        (["Анна", "АННА", "Борис"], ["Анна", "Анна", "Борис"]),
+        (["aB3x", "Ab3x", "q7Zk"], ["aB3x", "Ab3x", "q7Zk"]),
+    ],
+)
+def test_users_names_ignore_case_but_codes_do_not(load, users, people):
+    rows = "".join(f"{user},{film},4\n" for film, user in enumerate(users))
+    assert load(f"user,item,rating\n{rows}").ratings["user_id"].to_list() == people
+
+
 def test_remakes_are_told_apart_by_their_years(load):
     data = load("Film,Year,Lu,Mo\nDune,1984,2,\ndune,2021,5,4\nHeat,1995,,3\n")
     assert data.movies["year"].to_list() == [1984, 2021, 1995]
