@@ -78,7 +78,7 @@ def _minutes(cells: pl.Series) -> pl.Series:
     text = cells.str.to_lowercase().str.strip_prefix("pt")
     parts = text.str.extract_groups(r"^(?:(\d+(?:[.,]\d+)?) ?(?:h[a-z]*|:)[ ,]*)?(\d+)?").struct
     hours, minutes = (parse_numbers(parts.field(name)).fill_null(0) for name in ("1", "2"))
-    total = (60 * hours + minutes).round()
+    total = parse_numbers(cells).floor().fill_null((60 * hours + minutes).round())
     return total.set(~total.is_between(1, 100_000), None)
 
 

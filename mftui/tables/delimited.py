@@ -208,14 +208,15 @@ def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 
 def _as_standard(text: str, separator: str) -> str:
-    """Remove comments and Markdown rules, and double each backslash-escaped quote."""
+    """Remove comments, Markdown's rules and fences, and double each backslash-escaped quote."""
     if "\\" in text and re.search(rf'\\"(?![{separator}"\n]|$)|\\""(?=[{separator}\n]|$)', text):
         text = re.sub(r'\\([\\"])', lambda escaped: escaped[1].replace('"', '""'), text)
     if separator == "|":  # the rule under a Markdown table's header
         text = re.sub(r"(?m)^[|: ]*-[-|: ]*$", "", text)
-    if "#" in text:  # In a list of titles a comment needs "# ", since #Alive is a film.
+    if "#" in text or "`" in text:
+        # In a list of titles a comment needs "# ", since #Alive is a film.
         unspaced = "" if separator == WHOLE_LINE else rf"|^#[^{separator}\n]*$"
-        comment = rf'("[^"]*")|^#+ .*{unspaced}|(?<=\d) +# [^{separator}\n]*$'
+        comment = rf'("[^"]*")|^```\w*$|^#+ .*{unspaced}|(?<=\d) +# [^{separator}\n]*$'
         text = re.sub(comment, r"\1", text, flags=re.MULTILINE)
     return text
 

@@ -32,6 +32,7 @@ def load(folder_of):
     [
         *(f"User,Heat,Jaws\nLu,5,2\nMo,{blank},3.5\n" for blank in ("", "?", "-", "N/A")),
         "Film;Lu;Mo\nHeat;5;\nJaws;2;3,5\n",
+        "```csv\nFilm,Lu,Mo\nHeat,5,\nJaws,2,3.5\n```\n",
         "Movie\\User,Lu,Mo\nHeat,5,?\nJaws,2,3.5\n",
         "| Member | Heat | Jaws |\n|---|---|---|\n| Lu | 5 | 2 |\n| Mo | ? | 3.5 |\n",
         "Our club,,,,,\nDate,Film,Picked by,Lu,Mo,Average\n2024-01-05,Heat,Mo,10,-,10\n"
@@ -380,10 +381,12 @@ def test_a_flaw_in_an_optional_file_is_reported(folder_of, name, text, flaw, tag
     assert (given(data), data.movies["tags"].to_list()) == (NUMBERED, tags)
 
 
-def test_what_a_movies_table_says_of_a_film(folder_of):
+@pytest.mark.parametrize("runtime", ["2h 50m", "1.70E+02"])
+def test_what_a_movies_table_says_of_a_film(folder_of, runtime):
     movies = (
         "id,title,Runtime (mins),Director,Written by,Stars,Plot,Country,Original Language\n"
-        '7,Heat (1995),2h 50m,Michael Mann,Michael Mann,"Al Pacino, Val Kilmer",A crew.,USA,English'
+        f"7,Heat (1995),{runtime},Michael Mann,Michael Mann,"
+        '"Al Pacino, Val Kilmer",A crew.,USA,English'
     )
     data = mftui.load(folder_of({"ratings.csv": "user,item,rating\n1,7,4\n", "movies.csv": movies}))
     facts = data.movies.select("runtime", "directors", "writers", "cast", "overview")
