@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from mftui.search.fields import FIELDS, field_named
+from mftui.search.fields import FIELDS, SPELLINGS
 from mftui.search.query import VALUE, quote, scan, tidy, unquote
 from mftui.search.records import Context
 from mftui.search.terms import Terms
@@ -54,11 +54,11 @@ def _values(
     start = values.pop().start() if is_begun else token.end()
     typed = before[start:]
     is_quoted = typed.count('"') % 2
-    if not (field := field_named(token[2])) or (not is_quoted and typed.endswith((" ", '"'))):
+    if not is_quoted and typed.endswith((" ", '"')):
         return []
     rest = re.sub(r'^[^":]*"|^[^\s,]*' if is_quoted else r"^[^\s,]*", "", after)
     taken = {fold(unquote(value[0])) for value in values}
-    found = terms.starting(field, unquote(typed), limit + len(taken), context)
+    found = terms.starting(SPELLINGS[token[2].lower()], unquote(typed), limit + len(taken), context)
     gap = "" if rest.startswith(",") else " "
     heads = {n: f"{before[:start]}{quote(n)}{gap}" for n in found if fold(n) not in taken}
     return [

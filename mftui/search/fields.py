@@ -47,18 +47,4 @@ FIELDS = {
     "watched": QueryField("a year of your diary", "range", "years", (), YEARS, source="records"),
     "note": QueryField("a word of your notes", "text", "notes", ("notes",), source="records"),
 }
-_SPELLINGS = {word: name for name, field in FIELDS.items() for word in (name, *field.spellings)}
-
-
-def field_named(word: str) -> str | None:
-    return _SPELLINGS.get(word.lower())
-
-
-def nearest_field(word: str) -> str | None:
-    """Find the field that the word names, allowing a typo in a word of three letters or more."""
-    from rapidfuzz.distance import OSA
-
-    word = word.lower()
-    edits = 0 if len(word) < 3 else 1 if len(word) < 7 else 2
-    near = min(_SPELLINGS, key=lambda known: OSA.distance(word, known))
-    return _SPELLINGS[near] if OSA.distance(word, near) <= edits else None
+SPELLINGS = {word: name for name, field in FIELDS.items() for word in (name, *field.spellings)}

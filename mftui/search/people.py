@@ -9,12 +9,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from mftui.arrays import Mask, Rows
+from mftui.arrays import Rows
 from mftui.search.catalog import DOMINANT, Searchable, cached
 from mftui.search.index import ENTIRE, INSIDE, STARTS, WHOLE, Points, WordIndex
 from mftui.search.titles import fold, fold_all
 
-Shares = NDArray[np.float64]
 # The share of a film's popularity that goes to its director, its writer and the first of its cast.
 ROLES = {"director": 1.0, "writer": 0.3, "cast": 0.5}
 SURNAME = WHOLE + 10  # The points for a text that ends with a whole surname.
@@ -86,36 +85,16 @@ class People:
         (people, points), known = self.find(folded, False), self.popularity[None]
         return bool((known[people[points >= WHOLE]] > known.max(initial=0) / 1000).any())
 
-    def credits(self, people: Rows, role: str | None = None) -> tuple[Rows, Rows, Shares]:
-        """Return the row, the person and their share of the film, for each of their credits."""
-        order, starts = self._by_person
-        at = np.concatenate([order[:0], *(order[starts[p] : starts[p + 1]] for p in people)])
-        if role:
-            at = at[self._in_role[role][at]]
-        return self._catalog.credits["row"].to_numpy()[at], self._credited[at], self._shares[at]
+    def credits(self, people: Rows, role: str | None = None) -> pl.DataFrame:
+        """Return these people's credits, each with their `share` of the film's popularity."""
+        credits = self._catalog.credits
+        theirs = credits.filter(credits["person"].is_in(people.tolist()))
+        return (theirs.filter(role=role) if role else theirs).with_columns(share=_SHARE)
 
     def describe(self, person: int) -> Person:
         role = max(ROLES, key=lambda role: self.popularity[role][person])
-        films = len(set(self.credits(np.array([person]))[0].tolist()))
+        films = self.credits(np.array([person]))["row"].n_unique()
         return Person(person, self._catalog.people[person], role, films)
-
-    @cached_property
-    def _credited(self) -> Rows:
-        return self._catalog.credits["person"].to_numpy()
-
-    @cached_property
-    def _by_person(self) -> tuple[Rows, Rows]:
-        """The credits sorted by person, and the index at which each person's credits begin."""
-        counts = np.bincount(self._credited, minlength=len(self._catalog.people))
-        return np.argsort(self._credited), np.pad(counts.cumsum(), (1, 0))
-
-    @cached_property
-    def _shares(self) -> Shares:
-        return self._catalog.credits.select(_SHARE).to_series().to_numpy()
-
-    @cached_property
-    def _in_role(self) -> dict[str, Mask]:
-        return {role: (self._catalog.credits["role"] == role).to_numpy() for role in ROLES}
 
     @cached_property
     def index(self) -> WordIndex:
@@ -128,9 +107,11 @@ class People:
     def popularity(self) -> dict[str | None, NDArray[Any]]:
         """Each person's share of their films' popularity, by role. The key None sums the roles."""
         credits, size = self._catalog.credits, len(self._catalog.people)
-        shares = self._shares * (self._popularity[credits["row"].to_numpy()] + 1)
+        people, shares = credits["person"].to_numpy(), credits.select(_SHARE).to_series().to_numpy()
+        known = shares * (self._popularity[credits["row"].to_numpy()] + 1)
         by_role: dict[str | None, NDArray[Any]] = {
-            role: np.bincount(self._credited, shares * self._in_role[role], size) for role in ROLES
+            role: np.bincount(people, known * (credits["role"] == role).to_numpy(), size)
+            for role in ROLES
         }
         return by_role | {None: np.sum(list(by_role.values()), axis=0)}
 

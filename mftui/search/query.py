@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from dataclasses import field as dataclass_field
 
-from mftui.search.fields import FIELDS, field_named, nearest_field
+from mftui.search.fields import FIELDS, SPELLINGS
 from mftui.text import showable
 
 _QUOTED = r'"[^"]*"?'  # the closing quote may be still to come
@@ -115,10 +115,8 @@ def unquote(value: str) -> str:
 
 def _is_term(token: re.Match[str]) -> bool:
     """Tell a term from a title with a colon, such as "Re:Zero" or "Tag: The Assassination Game"."""
-    _, name, gap, values = token.groups()
-    if gap or not values:
-        return field_named(name) is not None and (name.islower() or not gap)
-    return nearest_field(name) is not None
+    _, name, gap, _ = token.groups()
+    return name.lower() in SPELLINGS and (name.islower() or not gap)
 
 
 def _starts_a_field(tokens: list[re.Match[str]]) -> bool:
@@ -131,12 +129,12 @@ def _starts_a_field(tokens: list[re.Match[str]]) -> bool:
 def _terms(token: re.Match[str]) -> list[Term]:
     """Parse a token into terms. A minus negates a name, so `genre:horror,-comedy` is two terms."""
     sign, name, _, text = token.groups()
-    field = field_named(name) or name.lower()
+    field = SPELLINGS[name.lower()]
     if field in _IN_NUMBER:
         text = re.sub(*_IN_NUMBER[field], text)
     sides: dict[bool, list[str]] = {}
     for value in VALUE.findall(text):
-        is_out = not (field in FIELDS and FIELDS[field].quantity) and value.startswith("-")
+        is_out = not FIELDS[field].quantity and value.startswith("-")
         sides.setdefault(bool(sign) or is_out, []).append(unquote(value[is_out:]))
     sides = sides or {bool(sign): []}
     return [Term(field, _distinct(values), negated) for negated, values in sides.items()]

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mftui.errors import MftuiError
 from mftui.search.tags import Tags
 
 MARKS = ("listed", "seen", "rated", "liked", "hidden")
@@ -29,10 +30,14 @@ class Records:
     lists: tuple[str, ...] = ()  # The names of all lists, including the empty ones.
 
 
-@dataclass(frozen=True, eq=False)
+def _no_stars() -> NoReturn:
+    raise MftuiError("there are no stars to go by yet")
+
+
+@dataclass(frozen=True)
 class Context:
     """The data that a query may need besides the catalog. A function is called only when needed."""
 
-    stars: Callable[[], NDArray[np.floating[Any]]] | None = None  # by row; NaN for none
+    stars: Callable[[], NDArray[np.floating[Any]]] = _no_stars  # by row; NaN for none
     records: Callable[[], Records] = Records
     guesses: Tags | None = None

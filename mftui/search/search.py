@@ -19,7 +19,7 @@ from mftui.search.index import WordIndex
 from mftui.search.people import People, Person
 from mftui.search.query import Query
 from mftui.search.records import Context
-from mftui.search.selection import Selection, Selector
+from mftui.search.selection import Selection, select
 from mftui.search.terms import Terms
 from mftui.search.titles import LONGEST_TITLE, OPTIONAL_WORDS, fold, fold_all
 
@@ -72,15 +72,13 @@ class Search:
         self._popularity = popularity(catalog.movies, counts)
         self._people = People(catalog, self._popularity, cache)
         self._terms = Terms(catalog, self._people)
-        self._selector = Selector(catalog, self._terms)
         # Cache the last scores, since `find` and `people` score the same text.
         self._everywhere = lru_cache(1)(self._score)
         self._index_films = lru_cache(2)(_index_films)
 
     def warm(self) -> None:
-        _ = self.title_ranks, self.find("warm"), self._people.credits(np.empty(0, np.intp))
+        _ = self.title_ranks, self.find("warm"), self._best_known
         self._terms.warm()
-        _ = self._best_known
 
     def find(self, text: str, limit: int = 200, within: Mask | None = None) -> Rows:
         """Find the films whose title or people match the text, the likeliest first."""
@@ -114,7 +112,7 @@ class Search:
         return [ordered[at] for at in best.tolist()]
 
     def select(self, query: Query, context: Context | None = None) -> Selection:
-        selection = self._selector.select(query, context or Context())
+        selection = select(self._catalog, self._terms, query, context or Context())
         described, words = selection.described, _folded(selection.query.words)
         # Read the words as a title if they spell a well-known one: "dark knight" is not two tags.
         if described and len(described.query.terms) > len(selection.query.terms) + 1:
@@ -203,7 +201,8 @@ class Search:
         if not len(best := best[totals[best] >= scores.max() - _PERSON_MARGIN]):
             return scores, []
         people, totals = people[best], totals[best]
-        rows, credited, shares = self._people.credits(people)
+        credits = self._people.credits(people)
+        rows, credited, shares = (credits[name].to_numpy() for name in ("row", "person", "share"))
         if within is not None:
             is_within = within[rows]
             rows, credited, shares = rows[is_within], credited[is_within], shares[is_within]

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,17 +14,15 @@ from mftui.arrays import Mask, Rows
 from mftui.errors import MftuiError
 from mftui.film import Film
 from mftui.search.catalog import Searchable
-from mftui.search.fields import FIELDS
+from mftui.search.fields import FIELDS, SPELLINGS
 from mftui.search.phrases import described
 from mftui.search.query import Query, Term
 from mftui.search.ranges import YEARS
 from mftui.search.records import OF_A_VIEWING, RECORDS, Context
-from mftui.search.tags import FITS, Tags
-from mftui.search.terms import ROLE_OF, Condition, Terms
-from mftui.search.titles import LONGEST_TITLE
+from mftui.search.tags import FITS
+from mftui.search.terms import MOST_TERMS, ROLE_OF, Condition, Terms, passing
 
 Ranking = dict[int, float]  # Maps each row to its match score, the best first.
-MOST_TERMS = 30
 
 
 @dataclass(frozen=True)
@@ -35,12 +33,17 @@ class Emptied:
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    query: Query  # The query as it was understood, without the terms that were left out.
-    problems: tuple[str, ...]  # Why each term that was left out could not be used.
     _catalog: Searchable
-    _conditions: Sequence[tuple[Condition, Mask]]
+    _words: str
+    _conditions: Sequence[Condition]
+    problems: tuple[str, ...] = ()  # Why each term that was left out could not be used.
     # Set if the words describe a film, as "cosy" does: the same query with terms in their place.
     described: "Selection | None" = None
+
+    @cached_property
+    def query(self) -> Query:
+        """The query as it was understood, without the terms that were left out."""
+        return Query(self._words, tuple(condition.term for condition in self._conditions))
 
     def check(self) -> "Selection":
         if self.problems:
@@ -50,8 +53,8 @@ class Selection:
     @cached_property
     def mask(self) -> Mask:
         mask = np.ones(len(self._catalog.movies), bool)
-        for _, holds in self._conditions:
-            mask &= holds
+        for condition in self._conditions:
+            mask &= condition.mask
         return mask
 
     @cached_property
@@ -67,7 +70,7 @@ class Selection:
     @cached_property
     def strengths(self) -> NDArray[np.float32] | None:
         """Each film's lowest relevance to a queried tag. None if the query names no tag."""
-        each = [c.strengths for c, _ in self._conditions if c.strengths is not None]
+        each = [c.strengths for c in self._conditions if c.strengths is not None]
         return np.min(each, axis=0) if each else None
 
     @property
@@ -129,12 +132,12 @@ class Selection:
             year=pl.Series([film.year for film in films], dtype=pl.Int32),
             stars=pl.Series(stars or [None] * len(films), dtype=pl.Float64),
         )
-        return _all_hold(unknown, [condition for condition, _ in self._conditions])
+        return passing(unknown, [condition.expression for condition in self._conditions])
 
     def passes_viewings(self, records: pl.DataFrame) -> Mask:
         """Test `watched:` and `note:` on a frame of RECORDS with one row for each viewing."""
-        conditions = [c for c, _ in self._conditions if c.term.field in OF_A_VIEWING]
-        return _all_hold(records, conditions)
+        tests = [c.expression for c in self._conditions if c.term.field in OF_A_VIEWING]
+        return passing(records, tests)
 
     def why_empty(self, among: Sequence[int] | NDArray[Any] | None = None) -> Emptied | None:
         """Name the term, if any, that filters out every film of `among` (rows or a mask)."""
@@ -144,18 +147,18 @@ class Selection:
         left[slice(None) if among is None else among] = True
         if (left & self.mask).any():
             return None
-        for condition, holds in self._conditions:
-            if condition.is_lacking and not holds.any():
+        for condition in self._conditions:
+            if condition.is_lacking and not condition.mask.any():
                 lacking = FIELDS[condition.term.field].fact
                 return Emptied(f"{condition.term} needs facts: the catalog has no {lacking}", True)
         if not left.any():
             return None
         # Blame a term that no film passes before a term that only clashes with the others.
-        for condition, holds in self._conditions:
-            if not (left & holds).any():
+        for condition in self._conditions:
+            if not (left & condition.mask).any():
                 return self._blame(condition.term, f"no film here fits {condition.term}")
-        for condition, holds in self._conditions:
-            if not (left := left & holds).any():
+        for condition in self._conditions:
+            if not (left := left & condition.mask).any():
                 return self._blame(condition.term, f"no film that is left fits {condition.term}")
         return None
 
@@ -167,88 +170,39 @@ class Selection:
         return Emptied(message)
 
 
-def _all_hold(films: pl.DataFrame, conditions: Sequence[Condition]) -> Mask:
-    tests = (condition.expression for condition in conditions)
-    return films.select(pl.all_horizontal(pl.repeat(True, pl.len()), *tests)).to_series().to_numpy()
+def select(catalog: Searchable, terms: Terms, query: Query, context: Context) -> Selection:
+    words, conditions, problems = query.words, [], []
+    if len(query.terms) > MOST_TERMS:
+        problems.append(f"a query takes at most {MOST_TERMS} terms")
+    for typed in query.terms[:MOST_TERMS]:
+        term, taken = terms.extended(typed, context)
+        words, unfinished = _without(words, taken), term.unfinished and taken == term.trailing
+        try:
+            if condition := terms.compile(term, unfinished, context):
+                conditions.append(condition)
+        except MftuiError as error:
+            problems.append(str(error))
+    for word in query.doubtful[:MOST_TERMS]:
+        name, _, value = word.removeprefix("-").partition(":")
+        if not terms.is_in_a_title(name, value):
+            problems.append(_no_such_field(name))
+            words = _without(words, word.replace('"', " ").split())
+    if query.terms and (minus := re.search(r"(?:^| )(-[^\W\d]\S*)", words)):
+        problems.append(f"only a term can be negated, as in -genre:horror, and not {minus[1]}")
+        words = _without(words, [minus[1]])
+    meant = [c for term in described(terms, words) if (c := terms.compile(term, False, context))]
+    as_terms = Selection(catalog, "", [*meant, *conditions]) if meant else None
+    return Selection(catalog, words, conditions, tuple(problems), as_terms)
 
 
-class Selector:
-    def __init__(self, catalog: Searchable, terms: Terms) -> None:
-        self._catalog, self._terms = catalog, terms
-        self._movies = catalog.movies.with_columns(row=pl.int_range(pl.len(), dtype=pl.UInt32))
-        # Cache evaluated terms, since a keystroke changes only one of them.
-        self._evaluated = lru_cache(2 * MOST_TERMS)(self._evaluate_in_catalog)
+def _no_such_field(name: str) -> str:
+    from difflib import get_close_matches  # A launch does not need it.
 
-    def select(self, query: Query, context: Context) -> Selection:
-        words, conditions, problems = query.words, [], []
-        if len(query.terms) > MOST_TERMS:
-            problems.append(f"a query takes at most {MOST_TERMS} terms")
-        for typed in query.terms[:MOST_TERMS]:
-            term, taken = self._terms.extended(typed, context)
-            words = _without(words, " ".join(taken))
-            try:
-                conditions += self._evaluate(
-                    term, term.unfinished and taken == term.trailing, context
-                )
-            except MftuiError as error:
-                problems.append(str(error))
-        for word in query.doubtful[:MOST_TERMS]:
-            name, _, value = word.removeprefix("-").partition(":")
-            if not self._is_in_a_title(name, value):
-                problems.append(f"there is no field '{name}'; there are: {', '.join(FIELDS)}")
-                words = _without(words, " ".join(word.replace('"', " ").split()))
-        if query.terms and (minus := re.search(r"(?:^| )(-[^\W\d]\S*)", words)):
-            problems.append(f"only a term can be negated, as in -genre:horror, and not {minus[1]}")
-            words = words.replace(minus[0], "", 1).strip()
-        meant = [
-            c for t in described(self._terms, words) for c in self._evaluate(t, False, context)
-        ]
-        as_terms = self._selection("", [*meant, *conditions]) if meant else None
-        selection = self._selection(words, conditions)
-        return replace(selection, problems=tuple(problems), described=as_terms)
-
-    def _selection(self, words: str, conditions: list[tuple[Condition, Mask]]) -> Selection:
-        query = Query(words, tuple(condition.term for condition, _ in conditions))
-        return Selection(query, (), self._catalog, conditions)
-
-    def _is_in_a_title(self, before: str, after: str) -> bool:
-        """Whether a title has a colon between these words, as "Mission: Impossible" does."""
-        pattern = rf"(?i)\b{before}: ?{pl.escape_regex(after[:LONGEST_TITLE])}"
-        return bool(self._with_colons.str.contains(pattern).any())
-
-    @cached_property
-    def _with_colons(self) -> pl.Series:
-        aliases = self._movies["aliases"].explode(empty_as_null=False)
-        names = pl.concat([self._movies["title"], aliases])
-        return names.filter(names.str.contains(":", literal=True))
-
-    def _evaluate(
-        self, term: Term, unfinished: bool, context: Context
-    ) -> list[tuple[Condition, Mask]]:
-        """Return the term's condition and mask, or an empty list if the term is only half typed."""
-        if term.field not in FIELDS or (source := FIELDS[term.field].source) == "movies":
-            return self._evaluated(
-                term, unfinished, context.guesses if term.field == "tag" else None
-            )
-        if not (condition := self._terms.compile(term, unfinished, context)):
-            return []
-        if source == "stars":
-            if context.stars is None:
-                raise MftuiError("there are no stars to go by yet")
-            stars = pl.DataFrame({"stars": context.stars()}, nan_to_null=True)
-            return [(condition, _all_hold(stars, [condition]))]
-        records = context.records().films.drop_nulls("row")
-        holds = np.repeat(_all_hold(records.clear(1), [condition]), len(self._movies))
-        holds[records["row"].to_numpy()] = _all_hold(records, [condition])
-        return [(condition, holds)]
-
-    def _evaluate_in_catalog(
-        self, term: Term, unfinished: bool, guesses: Tags | None
-    ) -> list[tuple[Condition, Mask]]:
-        condition = self._terms.compile(term, unfinished, Context(guesses=guesses))
-        return [(condition, _all_hold(self._movies, [condition]))] if condition else []
+    near = get_close_matches(name.lower(), SPELLINGS, n=1, cutoff=0.75)
+    hint = f"try {SPELLINGS[near[0]]}:" if near else f"there are: {', '.join(FIELDS)}"
+    return f"there is no field '{name}'; {hint}"
 
 
-def _without(words: str, part: str) -> str:
-    """Remove the last occurrence of `part` from the words."""
-    return " ".join(f" {words} ".rsplit(f" {part} ", 1)).strip() if part else words
+def _without(words: str, part: Sequence[str]) -> str:
+    """Remove the last occurrence of a run of words."""
+    return " ".join(f" {words} ".rsplit(f" {' '.join(part)} ", 1)).strip() if part else words

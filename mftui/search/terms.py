@@ -1,24 +1,26 @@
-"""What each term of a query means in one catalog, as a polars expression."""
+"""What each term of a query means in one catalog, and which films pass it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mftui.arrays import Mask
 from mftui.errors import MftuiError
 from mftui.search.catalog import Searchable
-from mftui.search.fields import FIELDS, nearest_field
+from mftui.search.fields import FIELDS
 from mftui.search.people import People
 from mftui.search.query import Term
 from mftui.search.records import MARKS, Context, Records
 from mftui.search.tags import FITS
-from mftui.search.titles import fold
+from mftui.search.titles import LONGEST_TITLE, fold
 from mftui.search.vocabulary import Meaning, Vocabulary, count_values
 
 ROLE_OF = {name: field.column for name, field in FIELDS.items() if field.kind == "person"}
-MOST_VALUES = 50
+MOST_TERMS, MOST_VALUES = 30, 50
 _LONGEST_NAME = 6  # words
 _NAMED = ("name", "tag", "series")  # the kinds of field that have a vocabulary
 
@@ -28,9 +30,10 @@ class Condition:
     term: Term  # The term as it was understood, with its names completed and corrected.
     # A boolean test, evaluated on the table that `QueryField.source` names, plus a `row` column.
     expression: pl.Expr
-    is_lacking: bool = False  # Whether the catalog has no data for this field.
+    mask: Mask  # The catalog's films that pass the test.
+    is_lacking: bool  # Whether the catalog has no data for this field.
     # For a tag term, each row's relevance. A tag that is only predicted scores under FITS.
-    strengths: NDArray[np.float32] | None = None
+    strengths: NDArray[np.float32] | None
 
 
 class Terms:
@@ -39,6 +42,9 @@ class Terms:
         self.known_tags = set(catalog.tags.synonyms.values())  # The tags of the shipped vocabulary.
         self._of_catalog = cache(self._catalog_vocabulary)
         self._of_records = lru_cache(2)(_records_vocabulary)
+        self._movies = catalog.movies.with_columns(row=pl.int_range(pl.len(), dtype=pl.UInt32))
+        # Cache the conditions on the catalog, since a keystroke changes only one term.
+        self._compile_cached = lru_cache(2 * MOST_TERMS)(self._compile)
 
     def warm(self) -> None:
         for name, field in FIELDS.items():
@@ -65,9 +71,13 @@ class Terms:
 
     def compile(self, term: Term, unfinished: bool, context: Context) -> Condition | None:
         """Turn a term into a condition. Return None if it is half typed, and raise if invalid."""
-        name, strengths = term.field, None
-        if not (field := FIELDS.get(name)):
-            raise MftuiError(f"there is no field '{name}'; try {nearest_field(name)}:")
+        if FIELDS[term.field].source != "movies":
+            return self._compile(term, unfinished, context)
+        guesses = context.guesses if term.field == "tag" else None
+        return self._compile_cached(term, unfinished, Context(guesses=guesses))
+
+    def _compile(self, term: Term, unfinished: bool, context: Context) -> Condition | None:
+        name, field, strengths = term.field, FIELDS[term.field], None
         if len(term.values) > MOST_VALUES:
             raise MftuiError(f"{name}: takes at most {MOST_VALUES} values")
         values, column = term.values, _column(name)
@@ -98,15 +108,27 @@ class Terms:
                 holds = self._has_any(name, meant)
         holds = (~holds if term.negated else holds).fill_null(False)
         understood = Term(name, tuple(dict.fromkeys(values)), term.negated)
-        return Condition(understood, holds, self.lacks(name), None if term.negated else strengths)
+        mask, strengths = self._mask(name, holds, context), None if term.negated else strengths
+        return Condition(understood, holds, mask, self.lacks(name), strengths)
+
+    def _mask(self, name: str, holds: pl.Expr, context: Context) -> Mask:
+        """Evaluate a field's test for every film of the catalog."""
+        if FIELDS[name].source == "movies":
+            return passing(self._movies, [holds])
+        if FIELDS[name].source == "stars":
+            return passing(pl.DataFrame({"stars": context.stars()}, nan_to_null=True), [holds])
+        records = context.records().films.drop_nulls("row")
+        mask = np.repeat(passing(records.clear(1), [holds]), len(self._movies))
+        mask[records["row"].to_numpy()] = passing(records, [holds])
+        return mask
 
     def extended(self, term: Term, context: Context) -> tuple[Term, tuple[str, ...]]:
         """Add the following words to the term's last value if they complete a name.
 
         Returns the term and the words that it took.
         """
-        field = FIELDS.get(term.field)
-        if not term.values or not field or field.kind not in (*_NAMED, "person"):
+        field = FIELDS[term.field]
+        if not term.values or field.kind not in (*_NAMED, "person"):
             return term, ()
         *others, start = term.values
         for size in range(min(len(term.trailing), _LONGEST_NAME - 1), 0, -1):
@@ -116,8 +138,7 @@ class Terms:
             if field.kind == "person":
                 found = self._catalog.people.gather(self._people.meant(name, field.column, is_open))
                 goes_on = (f"{fold(start)} " in fold(person) for person in found)
-                # With no people in the catalog, accept the words, so the result suggests a
-                # download.
+                # With no people in the catalog, take the words, so the result suggests setup.
                 is_name = any(goes_on) or self.lacks(term.field)
             else:
                 is_name = self._meant(term.field, name, is_open, context) is not None
@@ -137,6 +158,17 @@ class Terms:
         known = self.vocabulary(name, context)
         counts = known.counts if field.kind != "name" or field.source == "records" else {}
         return {value: counts.get(value) for value in known.starting(text)[:limit]}
+
+    def is_in_a_title(self, before: str, after: str) -> bool:
+        """Whether a title has a colon between these words, as "Mission: Impossible" does."""
+        pattern = rf"(?i)\b{before}: ?{pl.escape_regex(after[:LONGEST_TITLE])}"
+        return bool(self._with_colons.str.contains(pattern).any())
+
+    @cached_property
+    def _with_colons(self) -> pl.Series:
+        aliases = self._movies["aliases"].explode(empty_as_null=False)
+        names = pl.concat([self._movies["title"], aliases])
+        return names.filter(names.str.contains(":", literal=True))
 
     def lacks(self, name: str) -> bool:
         field = FIELDS[name]
@@ -200,7 +232,8 @@ class Terms:
             names = self._catalog.people.gather(people).unique()
             shown.append(names[0] if len(names) == 1 else name)
             everyone.append(people)
-        return tuple(shown), _in_rows(self._people.credits(np.concatenate(everyone), role)[0])
+        credits = self._people.credits(np.concatenate(everyone), role)
+        return tuple(shown), _in_rows(credits["row"].to_numpy())
 
     def _unknown(self, field: str, name: str, context: Context) -> str:
         """Build the error for an unknown name, suggesting another field or a near value."""
@@ -223,6 +256,11 @@ class Terms:
     def _has(self, field: str, name: str) -> bool:
         meant = self.vocabulary(field).meant(name)
         return meant is not None and (bool(meant[1]) or self.lacks(field))
+
+
+def passing(films: pl.DataFrame, tests: Iterable[pl.Expr]) -> Mask:
+    """Mask the films that pass all of the tests."""
+    return films.select(pl.all_horizontal(pl.repeat(True, pl.len()), *tests)).to_series().to_numpy()
 
 
 def _records_vocabulary(name: str, records: Records) -> Vocabulary:
