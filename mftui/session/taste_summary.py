@@ -2,20 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
+from mftui.data.dataset import Catalog
 from mftui.model.taste import Taste
 from mftui.session.session import Session
-from mftui.session.tags import tag_leanings
 from mftui.session.year_summary import YearSummary
 
-# Add this many ratings that agree with the crowd, so that one film does not define a genre.
-DAMPING = 3
+Stars = NDArray[np.float64]
+
+# Each group's mean is shrunk by this many usual ratings, so that one film does not define a genre.
+DAMPING, TAG_DAMPING = 3, 4
 # A movie's mean says little about the crowd with fewer ratings than this.
 FEW_RATINGS = 5
 MOST_TAGS = 8  # how many loved tags to show, and how many avoided
+FEWEST_FOR_A_TAG = 3  # A tag is reported only if the person has rated this many films with it.
+LEAST_FOR_A_TAG = 0.15  # A tag is reported only if it is this many stars from the person's mean.
+MOST_DISAGREEMENTS = 12
+MOST_AT_AN_END = 20  # Of a long list, such as the actors, only both ends are kept.
 
 
 @dataclass(frozen=True)
@@ -52,45 +60,33 @@ def summarise_taste(session: Session, year: YearSummary | None = None) -> TasteS
     if not ratings:
         return None
     catalog, counts = session.catalog, session.crowd.counts
-    given = np.array([stars for _, stars in ratings])
-    rows = np.array([entry.row for entry, _ in ratings if entry.row is not None], np.intp)
-    stars = given[[entry.row is not None for entry, _ in ratings]]
-    loved, avoided = tag_leanings(session, MOST_TAGS, (rows, stars))
+    given = np.array([stars for _, stars in ratings], float)
+    matched = {entry.row: stars for entry, stars in ratings if entry.row is not None}
+    mine = np.full(len(catalog), np.nan)
+    mine[list(matched)] = list(matched.values())
+    gaps = mine - session.regard
+    rows = np.flatnonzero(~np.isnan(gaps))
+    generosity = float(gaps[rows].mean()) if len(rows) else None
+    leans, movies = gaps - (generosity or 0), catalog.movies
     is_sure = catalog.has_facts | (counts[rows] >= min(FEW_RATINGS, counts.max()))
-    rated = (
-        catalog.movies.select("title", "year", "genres")[rows]
-        .with_columns(row=rows.astype(np.int32), mine=stars.astype(float), is_sure=is_sure)
-        .with_columns(others=session.regard[rows])
-        .drop_nans("others")
-        .with_columns(gap=pl.col("mine") - pl.col("others"))
-        .with_columns(lean=pl.col("gap") - pl.col("gap").mean())
-    )
-    widest = (
-        rated.filter("is_sure", pl.col("gap").abs() >= 0.5)
-        .sort(pl.col("gap").abs(), descending=True, maintain_order=True)
-        .head(12)
-    )
-    credited = catalog.credits.join(rated.select("row", "lean"), "row")
-
-    def people(role: str) -> list[Leaning]:
-        theirs = credited.filter(pl.col("role") == role)
-        films = pl.len().over("person")
-        # Keep the people with the most films: the 80th percentile, but from two to four films.
-        theirs = theirs.filter(films >= films.quantile(0.8).clip(2, 4))
-        named = theirs.with_columns(name=catalog.people.gather(theirs["person"]))
-        return _leanings(named, "name", "person")
-
-    decades = rated.with_columns(name=pl.format("{}s", pl.col("year") // 10 * 10))
+    wide = rows[is_sure & (abs(gaps[rows]) >= 0.5)]
+    widest = wide[np.argsort(-abs(gaps[wide]), kind="stable")[:MOST_DISAGREEMENTS]]
+    genres, decades = movies["genres"][rows], movies["year"][rows] // 10 * 10
+    of_genres = np.repeat(leans[rows], genres.list.len().to_numpy())
+    credits = catalog.credits.filter(pl.col("row").is_in(rows.tolist()))
     return TasteSummary(
         histogram=np.bincount(np.rint(given * 2).astype(int) - 1, minlength=10).tolist(),
         mean=float(given.mean()),
-        generosity=rated.select(pl.col("gap").mean()).item(),
-        tags=[Leaning(tag.name, tag.lift, tag.films) for tag in (*loved, *avoided[::-1])],
-        genres=_leanings(rated.explode("genres", empty_as_null=False), "genres"),
-        decades=sorted(_leanings(decades, "name"), key=lambda decade: decade.name),
-        directors=people("director"),
-        actors=people("cast"),
-        disagreements=[Disagreement(*row) for row in widest["title", "mine", "others"].rows()],
+        generosity=generosity,
+        tags=_by_tag(catalog, mine),
+        genres=_by_name(genres.explode(empty_as_null=False), of_genres),
+        decades=sorted(_by_name(decades.cast(pl.String) + "s", leans[rows]), key=lambda d: d.name),
+        directors=_by_person(catalog, credits, "director", leans),
+        actors=_by_person(catalog, credits, "cast", leans),
+        disagreements=[
+            Disagreement(movies["title"][row], float(mine[row]), float(session.regard[row]))
+            for row in widest.tolist()
+        ],
     )
 
 
@@ -106,9 +102,48 @@ def crowd_error(session: Session) -> float:
     return float(np.sqrt(np.mean((np.nan_to_num(session.regard[rows], nan=overall) - stars) ** 2)))
 
 
-def _leanings(rated: pl.DataFrame, name: str, *person: str) -> list[Leaning]:
-    groups = rated.group_by(name, *person).agg(
-        stars=pl.col("lean").sum() / (pl.len() + DAMPING), count=pl.len()
-    )
-    ordered = groups.drop_nulls().sort("stars", name, descending=[True, False])
-    return [Leaning(*row) for row in ordered.select(name, "stars", "count", *person).rows()]
+def _by_tag(catalog: Catalog, mine: Stars) -> list[Leaning]:
+    """The tags rated furthest above and below the person's mean over their tagged films."""
+    tags = catalog.tags
+    if not len(entries := np.flatnonzero(~np.isnan(mine[tags.rows]))):
+        return []
+    rows, names = tags.rows[entries], pl.Series(tags.names)
+    lifts = mine[rows] - mine[np.unique(rows)].mean()
+    ranked = _leanings(names, tags.tags[entries], lifts, FEWEST_FOR_A_TAG, TAG_DAMPING)
+    loved = [tag for tag in ranked[:MOST_TAGS] if tag.stars >= LEAST_FOR_A_TAG]
+    return loved + [tag for tag in ranked[-MOST_TAGS:] if tag.stars <= -LEAST_FOR_A_TAG]
+
+
+def _by_person(catalog: Catalog, credits: pl.DataFrame, role: str, leans: Stars) -> list[Leaning]:
+    if not (has_role := (credits["role"] == role).to_numpy()).any():
+        return []
+    rows, people = (credits[column].to_numpy()[has_role] for column in ("row", "person"))
+    # Keep the people with the most films: the 80th percentile, but from two to four films.
+    fewest = np.quantile(np.bincount(people)[people], 0.8, method="nearest").clip(2, 4)
+    return _leanings(catalog.people, people, leans[rows], int(fewest), are_people=True)
+
+
+def _by_name(names: pl.Series, leans: Stars) -> list[Leaning]:
+    known, is_known = names.drop_nulls(), names.is_not_null().to_numpy()
+    kinds = pl.Enum(known.unique())
+    return _leanings(kinds.categories, known.cast(kinds).to_physical().to_numpy(), leans[is_known])
+
+
+def _leanings(
+    names: pl.Series,
+    groups: NDArray[np.integer[Any]],
+    leans: Stars,
+    fewest: int = 1,
+    damping: int = DAMPING,
+    are_people: bool = False,
+) -> list[Leaning]:
+    """Each group's shrunk mean of `leans`, the highest first. `groups` are indices into `names`."""
+    counts, totals = np.bincount(groups), np.bincount(groups, leans)
+    kept = np.flatnonzero(counts >= fewest)
+    means = totals[kept] / (counts[kept] + damping)
+    order = np.lexsort((names.gather(kept).to_list(), -means))
+    ends = np.delete(order, np.s_[MOST_AT_AN_END:-MOST_AT_AN_END])
+    return [
+        Leaning(names[group], mean, int(counts[group]), group if are_people else None)
+        for group, mean in zip(kept[ends].tolist(), means[ends].tolist(), strict=True)
+    ]

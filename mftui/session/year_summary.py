@@ -6,7 +6,7 @@ from datetime import date
 
 from mftui.journal.log import Viewing
 from mftui.journal.state import Entry
-from mftui.session.diary import Logged, viewings
+from mftui.session.diary import viewings
 from mftui.session.listing import item_of
 from mftui.session.session import Session
 
@@ -30,12 +30,23 @@ class YearSummary:
 
 
 def years(session: Session) -> list[int]:
-    return sorted(_by_year(session), reverse=True)
+    profile = session.profile
+
+    def work() -> list[int]:
+        days = {viewing.day for entry in profile.entries() for viewing in entry.viewings}
+        days.update(entry.rated_on for entry in _unlogged(session))
+        found = {day.year for day in days if day and day.year <= date.today().year}
+        return sorted(found, reverse=True)
+
+    return session.latest("years", (profile, profile.version), work)
 
 
 def summarise_year(session: Session, year: int) -> YearSummary | None:
-    if not (watched := _by_year(session).get(year)):
+    if year not in years(session):
         return None
+    logged = [(entry, v) for entry, v in viewings(session) if v.day and v.day.year == year]
+    rated = (e for e in _unlogged(session) if e.rated_on and e.rated_on.year == year)
+    watched = logged or [(entry, Viewing(entry.rated_on)) for entry in rated]
     months = [viewing.day.month for _, viewing in watched if viewing.day]
     rows = [entry.row for entry, _ in watched if entry.row is not None]
     runtimes = session.catalog.movies["runtime"].gather(rows).drop_nulls()
@@ -47,7 +58,7 @@ def summarise_year(session: Session, year: int) -> YearSummary | None:
     best, rest = ranked[:n], ranked[n:][::-1][:n]
     return YearSummary(
         year,
-        is_logged=bool(watched[0][1].key),
+        is_logged=bool(logged),
         by_month=[months.count(month) for month in range(1, 13)],
         films=len(entries),
         rewatches=sum(viewing.rewatch for _, viewing in watched),
@@ -63,19 +74,7 @@ def _titled(session: Session, ratings: Sequence[Rating]) -> list[tuple[str, floa
     return [(str(session.film(item_of(entry))), stars) for entry, stars in ratings]
 
 
-def _by_year(session: Session) -> dict[int, list[Logged]]:
-    """Group viewings by year. In a year with none, ratings stand in, as keyless viewings."""
-    profile, this_year = session.profile, date.today().year
-
-    def grouped(logged: Sequence[Logged]) -> dict[int, list[Logged]]:
-        found: dict[int, list[Logged]] = {}
-        for each in logged:
-            if (day := each[1].day) and day.year <= this_year:
-                found.setdefault(day.year, []).append(each)
-        return found
-
-    def work() -> dict[int, list[Logged]]:
-        unlogged = (e for e in profile.entries() if e.stars and not any(v.day for v in e.viewings))
-        return grouped([(e, Viewing(e.rated_on)) for e in unlogged]) | grouped(viewings(session))
-
-    return session.latest("years", (profile, profile.version), work)
+def _unlogged(session: Session) -> list[Entry]:
+    """The rated films that have no dated viewing."""
+    rated = (entry for entry in session.profile.entries() if entry.stars)
+    return [e for e in rated if not (e.viewings and any(viewing.day for viewing in e.viewings))]

@@ -16,6 +16,7 @@ from mftui.search.records import Context
 from mftui.session import tags
 from mftui.session.finding import find, narrow, narrow_viewings
 from mftui.session.session import open_session
+from mftui.session.taste_summary import Leaning, summarise_taste
 
 
 @pytest.fixture
@@ -168,9 +169,8 @@ def test_a_taste_leans_to_the_tags_that_it_rates_above_its_usual(session):
     for tag, stars in (("gangsters", 5), ("space", 1)):
         for row in session.catalog.tags.films([tag])[0][:4].tolist():
             session.profile.rate(session.film(row), stars, row)
-    loved, avoided = tags.tag_leanings(session, 6, session.profile.rated())
-    assert tags.TagLeaning("gangsters", 4, 5, 1) in loved[:2]
-    assert tags.TagLeaning("space", 4, 1, -1) in avoided[:2]
+    leanings = summarise_taste(session).tags
+    assert Leaning("gangsters", 1, 4) in leanings[:2] and Leaning("space", -1, 4) in leanings[-2:]
 
 
 def test_moods_are_guessed_for_films_with_few_tags(bundled):
