@@ -8,6 +8,7 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from importlib import import_module
 
 from mftui.cli.parser import build_parser
 from mftui.errors import MftuiError
@@ -29,7 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         try:
             words = _spaced(sys.argv[1:] if argv is None else argv)
-            _run(build_parser().parse_args(words, _defaults()))
+            # Give defaults for the options that can stand before a command or after it.
+            defaults = Namespace(profile=None, data=None, format="table")
+            _run(build_parser().parse_args(words, defaults))
             return 0
         finally:
             if sys.stdout:
@@ -53,15 +56,11 @@ def _spaced(words: Sequence[str]) -> list[str]:
     return [f"{word} " if re.match(r"-[A-Za-z]{3,}:|-[\d.]+\.\.", word) else word for word in words]
 
 
-def _defaults() -> Namespace:
-    """Defaults for the options that can stand before a command or after it."""
-    return Namespace(profile=None, data=None, format="table")
-
-
 def _run(args: Namespace) -> None:
     start_logging()
     if args.run:
-        args.run()(args)
+        module, function = args.run.split(":")
+        getattr(import_module(f"mftui.cli.{module}"), function)(args)
         return
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         raise MftuiError("the app needs a terminal; `mftui --help` lists commands that do not")

@@ -9,7 +9,6 @@ from functools import reduce
 from mftui.cli.output import can_ask, confirm, note, progress, say, show_rows
 from mftui.cli.questions import reading_options, until_clear
 from mftui.data import library
-from mftui.data.download import download
 from mftui.data.editions import EDITIONS
 from mftui.data.sources import find_source
 from mftui.errors import MftuiError
@@ -31,6 +30,8 @@ def show(args: Namespace) -> None:
 
 
 def get(args: Namespace) -> None:
+    from mftui.data.download import download  # `requests` is slow to import.
+
     if not (edition := EDITIONS.get(args.name)):
         known = ", ".join(EDITIONS)
         raise MftuiError(f"there is no edition '{args.name}' to download; there are: {known}")

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from mftui.cli.output import note, progress, show_rows
+from mftui.cli.output import note, progress, rounded, show_rows
 from mftui.engine.settings import MODELS
 from mftui.evaluation import personal, validation
 from mftui.session.models import settings_of
@@ -43,6 +43,4 @@ def _on_own_ratings(args: Namespace, names: Sequence[str]) -> list[validation.Ru
 
 
 def _show(results: Sequence[validation.Run], columns: Sequence[str], args: Namespace) -> None:
-    cells = ({column: getattr(result, column) for column in columns} for result in results)
-    rows = [{c: round(v, 4) if isinstance(v, float) else v for c, v in r.items()} for r in cells]
-    show_rows(columns, rows, args.format, digits=3)
+    show_rows(columns, [rounded(vars(run), 4) for run in results], args.format, digits=3)

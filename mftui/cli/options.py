@@ -1,14 +1,10 @@
 """Every command's name, help and options. Nothing heavy is imported here."""
 
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, _SubParsersAction
-from collections.abc import Callable
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from functools import partial
 from pathlib import Path
 
-from mftui.cli import lazy
 from mftui.engine.settings import MODELS
-
-Handler = Callable[[], Callable[[Namespace], None]]  # Imports a command's function, and returns it.
 
 _TITLE = 'such as matrix, "Heat (1995)", tt0133093 or id:2571'
 _QUERY = 'such as "genre:thriller runtime:<100 year:2015- -country:us" or director:kubrick'
@@ -21,7 +17,8 @@ class _Commands:
     def __init__(self, parser: ArgumentParser, noun: str = "action") -> None:
         self._parsers = parser.add_subparsers(title=f"{noun}s", metavar=noun.upper())
 
-    def add(self, name: str, run: Handler, about: str) -> ArgumentParser:
+    def add(self, name: str, run: str, about: str) -> ArgumentParser:
+        """`run` names the function that runs the command, as "module:function" in `mftui.cli`."""
         description = f"{about[0].upper()}{about[1:]}."
         parser = self._parsers.add_parser(
             name, help=about, description=description, allow_abbrev=False
@@ -30,7 +27,7 @@ class _Commands:
         add_context(parser)
         return parser
 
-    def rows(self, name: str, run: Handler, about: str) -> ArgumentParser:
+    def rows(self, name: str, run: str, about: str) -> ArgumentParser:
         """Add a command that prints rows, and so takes --format."""
         parser, formats = self.add(name, run, about), ("table", "csv", "json")
         parser.add_argument("--format", choices=formats, default=SUPPRESS, help="default: table")
@@ -46,43 +43,43 @@ def add_context(parser: ArgumentParser) -> None:
 def add_commands(parser: ArgumentParser) -> None:
     commands = _Commands(parser, "command")
     about = "get today's films and a real crowd, in one go"
-    setup = commands.add("setup", lambda: lazy.facts.set_up, about)
+    setup = commands.add("setup", "facts:set_up", about)
     _flag(setup, "--without-cast", "about half the download")
     _flag(setup, "--without-crowd", "keep the data set in use")
     _yes(setup)
     for add in (_rating, _recommending, _diary, _evaluate, _transfer, _facts, _data, _profiles):
         add(commands)
-    helping = commands.add("help", lambda: partial(_help, parser), "show a command's options")
+    helping = commands.add("help", "shell:show_help", "show a command's options")
     helping.add_argument("words", metavar="COMMAND", nargs="*")
     about = "print a script that completes mftui's commands in the shell"
-    completion = commands.add("completion", lambda: partial(_completion, parser), about)
+    completion = commands.add("completion", "shell:completion", about)
     completion.add_argument("shell", choices=("bash", "zsh"))
 
 
 def _rating(commands: _Commands) -> None:
-    rate = _title(commands.add("rate", lambda: lazy.rating.rate, "rate a film"))
+    rate = _title(commands.add("rate", "rating:rate", "rate a film"))
     rate.add_argument("stars", metavar="STARS", help="0.5 to 5, in halves; 0 clears")
     _new(rate)
-    _title(commands.add("clear", lambda: lazy.rating.clear, "clear a film's rating"))
+    _title(commands.add("clear", "rating:clear", "clear a film's rating"))
     about = "mark a film as seen, to watch, hidden or liked"
-    mark = _title(commands.add("mark", lambda: lazy.rating.mark, about))
+    mark = _title(commands.add("mark", "rating:mark", about))
     mark.add_argument("mark", choices=("seen", "watchlist", "hidden", "liked"))
     _flag(mark, "--off", "take the mark off")
     _new(mark)
-    match = commands.add("match", lambda: lazy.rating.match, "say which film one of yours is")
+    match = commands.add("match", "matching:match", "say which film one of yours is")
     match.add_argument("title", metavar="YOURS", help="its title, as `mftui ratings` shows it")
     which = match.add_mutually_exclusive_group()
     which.add_argument("target", metavar="TITLE", nargs="?", help="leave it out for suggestions")
     which.add_argument("--none", action="store_true", help="it is not the film it was taken for")
     about = "take back the last rating, mark, match or import"
-    commands.add("undo", lambda: lazy.rating.undo, about)
-    ratings = commands.rows("ratings", lambda: lazy.rating.ratings, "list your ratings")
+    commands.add("undo", "rating:undo", about)
+    ratings = commands.rows("ratings", "history:ratings", "list your ratings")
     _flag(ratings, "--unmatched", "only films the catalog lacks")
     _where(ratings)
 
 
 def _recommending(commands: _Commands) -> None:
-    recommend = commands.rows("recommend", lambda: lazy.recommending.recommend, "what to watch")
+    recommend = commands.rows("recommend", "recommending:recommend", "what to watch")
     _count_and_model(recommend, None, "how many (default: 10, or all of a file's)")
     _steering(recommend)
     option = recommend.add_mutually_exclusive_group().add_argument
@@ -90,25 +87,25 @@ def _recommending(commands: _Commands) -> None:
     about = "rank only the films of this file: a list, an export, or a title on each line"
     option("--from", dest="file", metavar="FILE", type=Path, help=about)
     about = "find films by title, by name or by terms such as genre:thriller"
-    search = commands.rows("search", lambda: lazy.recommending.search, about)
+    search = commands.rows("search", "recommending:search", about)
     search.add_argument("query", metavar="QUERY", nargs="+", help=_QUERY)
     _count_and_model(search, 20)
-    show = commands.rows("show", lambda: lazy.showing.show, "show all that is known of one film")
+    show = commands.rows("show", "showing:show", "show all that is known of one film")
     _count_and_model(_title(show), 6, "how many reasons")
     about = "list your watchlist, by predicted stars"
-    watchlist = commands.rows("watchlist", lambda: lazy.recommending.watchlist, about)
+    watchlist = commands.rows("watchlist", "recommending:watchlist", about)
     _model(watchlist)
     _steering(watchlist)
     about = "say what you would make of a film, and why"
-    explain = commands.rows("explain", lambda: lazy.showing.explain, about)
+    explain = commands.rows("explain", "showing:explain", about)
     _count_and_model(_title(explain), 8, "how many reasons")
-    similar = commands.rows("similar", lambda: lazy.recommending.similar, "list films like one")
+    similar = commands.rows("similar", "recommending:similar", "list films like one")
     _count_and_model(_title(similar), 10)
     _where(similar)
 
 
 def _diary(commands: _Commands) -> None:
-    log = commands.add("log", lambda: lazy.diary.log, "log a viewing in your diary")
+    log = commands.add("log", "diary:log", "log a viewing in your diary")
     log.usage = "%(prog)s TITLE [STARS] [--on DAY] [--note TEXT] [--tag TAG] [--like] [--new]"
     about = f"the title, {_TITLE}; then any stars, 0.5 to 5"
     log.add_argument("title", metavar="TITLE [STARS]", nargs="+", help=about)
@@ -118,32 +115,32 @@ def _diary(commands: _Commands) -> None:
     log.add_argument("--tag", action="append", default=[], help="your own; repeat it for several")
     _flag(log, "--like", "like the film")
     _new(log)
-    _where(commands.rows("diary", lambda: lazy.diary.diary, "list your viewings, the newest first"))
-    _lists(_Commands(commands.rows("lists", lambda: lazy.lists.lists, "your lists")))
-    taste = commands.rows("taste", lambda: lazy.taste.taste, "sum up your taste")
+    _where(commands.rows("diary", "history:diary", "list your viewings, the newest first"))
+    _lists(_Commands(commands.rows("lists", "lists:lists", "your lists")))
+    taste = commands.rows("taste", "taste:taste", "sum up your taste")
     taste.add_argument("--year", type=_positive, help="only what you watched in this year")
     about = "read your own Letterboxd feed whenever the app starts, at most hourly"
-    which = commands.add("follow", lambda: lazy.diary.follow, about).add_mutually_exclusive_group()
+    which = commands.add("follow", "diary:follow", about).add_mutually_exclusive_group()
     which.add_argument("user", metavar="USER", nargs="?", help="your Letterboxd user name")
     which.add_argument("--off", action="store_true", help="stop following")
-    commands.add("sync", lambda: lazy.diary.sync, "read the feed that you follow, now")
+    commands.add("sync", "diary:sync", "read the feed that you follow, now")
 
 
 def _lists(actions: _Commands) -> None:
-    show = _name(actions.rows("show", lambda: lazy.lists.show, "list its films, in order"))
+    show = _name(actions.rows("show", "recommending:show_list", "list its films, in order"))
     _steering(show)
     show.set_defaults(model=None)
-    add = actions.add("add", lambda: lazy.lists.add, "add a film, making the list if need be")
+    add = actions.add("add", "lists:add", "add a film, making the list if need be")
     _new(_title(_name(add)))
-    _title(_name(actions.add("remove", lambda: lazy.lists.remove, "take a film off")))
-    rename = _name(actions.add("rename", lambda: lazy.lists.rename, "rename a list"))
+    _title(_name(actions.add("remove", "lists:remove", "take a film off")))
+    rename = _name(actions.add("rename", "lists:rename", "rename a list"))
     rename.add_argument("new_name", metavar="NEW_NAME")
-    _name(actions.add("delete", lambda: lazy.lists.delete, "delete a list"))
+    _name(actions.add("delete", "lists:delete", "delete a list"))
 
 
 def _evaluate(commands: _Commands) -> None:
     about = "compare the models and plain baselines"
-    option = commands.rows("evaluate", lambda: lazy.evaluate.evaluate, about).add_argument
+    option = commands.rows("evaluate", "evaluate:evaluate", about).add_argument
     option("--model", type=str.lower, choices=MODELS, action="append", help="default: all of them")
     about = "on your own latest ratings, and not on the data set"
     option("--mine", action="store_true", help=about)
@@ -151,7 +148,7 @@ def _evaluate(commands: _Commands) -> None:
 
 def _transfer(commands: _Commands) -> None:
     about = "bring in ratings from Letterboxd, IMDb, Trakt and other services, or from any table"
-    importing = commands.rows("import", lambda: lazy.transfer.run_import, about)
+    importing = commands.rows("import", "transfer:run_import", about)
     option = importing.add_argument
     about = "a zip, folder, CSV, Excel or JSON file; - for standard input"
     option("files", metavar="FILE", nargs="+", help=about)
@@ -163,7 +160,7 @@ def _transfer(commands: _Commands) -> None:
     option("--person", metavar="NAME", help="whose ratings to take, of several people's")
 
     about = "write out your ratings, watchlist or recommendations"
-    export = commands.add("export", lambda: lazy.transfer.run_export, about)
+    export = commands.add("export", "transfer:run_export", about)
     option, kinds = export.add_argument, ("ratings", "watchlist", "recommendations")
     about = "default: ratings, which in csv and json is the whole profile"
     option("what", nargs="?", choices=kinds, default="ratings", help=about)
@@ -179,44 +176,44 @@ def _transfer(commands: _Commands) -> None:
 
 def _facts(commands: _Commands) -> None:
     about = "manage the facts: every film up to today, with its people"
-    actions = _Commands(commands.add("facts", lambda: lazy.facts.show, about))
-    get = actions.add("get", lambda: lazy.facts.get, "download or refresh them")
+    actions = _Commands(commands.add("facts", "facts:show", about))
+    get = actions.add("get", "facts:get", "download or refresh them")
     _flag(get, "--without-cast", "less than half the download")
     _flag(get, "--without-countries", "do not ask Wikidata")
     _yes(get)
-    add = actions.add("add", lambda: lazy.facts.add, "install IMDb's files from a folder")
+    add = actions.add("add", "facts:add", "install IMDb's files from a folder")
     add.add_argument("folder", metavar="FOLDER", type=Path, help="of .tsv or .tsv.gz files")
-    actions.add("remove", lambda: lazy.facts.remove, "remove them; your ratings stay")
+    actions.add("remove", "facts:remove", "remove them; your ratings stay")
 
 
 def _data(commands: _Commands) -> None:
-    actions = _Commands(commands.rows("data", lambda: lazy.datasets.show, "manage data sets"))
-    actions.rows("list", lambda: lazy.datasets.show, "list the data sets")
-    get = actions.add("get", lambda: lazy.datasets.get, "download an edition of MovieLens")
+    actions = _Commands(commands.rows("data", "datasets:show", "manage data sets"))
+    actions.rows("list", "datasets:show", "list the data sets")
+    get = actions.add("get", "datasets:get", "download an edition of MovieLens")
     get.add_argument("name", metavar="NAME", help="such as ml-32m")
     _yes(get)
-    add = actions.add("add", lambda: lazy.datasets.add, "add a data set from a zip, folder or file")
+    add = actions.add("add", "datasets:add", "add a data set from a zip, folder or file")
     add.add_argument("path", metavar="PATH")
     add.add_argument("--name", help="default: that of the file")
     add.add_argument("--movies", metavar="FILE", help="default: movies.csv beside it")
     _reading(add, "user, movie, rating, date, title or year")
-    _name(actions.add("use", lambda: lazy.datasets.use, "use a data set from now on"))
-    _name(actions.add("remove", lambda: lazy.datasets.remove, "remove one; your own files stay"))
+    _name(actions.add("use", "datasets:use", "use a data set from now on"))
+    _name(actions.add("remove", "datasets:remove", "remove one; your own files stay"))
 
 
 def _profiles(commands: _Commands) -> None:
-    actions = _Commands(commands.rows("profiles", lambda: lazy.profiles.show, "manage profiles"))
-    actions.rows("list", lambda: lazy.profiles.show, "list the profiles")
-    _name(actions.add("add", lambda: lazy.profiles.add, "create a profile"))
-    _name(actions.add("use", lambda: lazy.profiles.use, "use a profile from now on"))
-    rename = _name(actions.add("rename", lambda: lazy.profiles.rename, "rename a profile"))
+    actions = _Commands(commands.rows("profiles", "profiles:show", "manage profiles"))
+    actions.rows("list", "profiles:show", "list the profiles")
+    _name(actions.add("add", "profiles:add", "create a profile"))
+    _name(actions.add("use", "profiles:use", "use a profile from now on"))
+    rename = _name(actions.add("rename", "profiles:rename", "rename a profile"))
     rename.add_argument("new_name", metavar="NEW_NAME")
     about = "delete a profile and its ratings"
-    _yes(_name(actions.add("delete", lambda: lazy.profiles.delete, about)))
-    commands.rows("paths", lambda: lazy.backups.paths, "show where things are kept")
-    commands.rows("backups", lambda: lazy.backups.backups, "list the journal's backups")
+    _yes(_name(actions.add("delete", "profiles:delete", about)))
+    commands.rows("paths", "backups:paths", "show where things are kept")
+    commands.rows("backups", "backups:backups", "list the journal's backups")
     about = "go back to a backup of the journal"
-    restore = commands.add("restore", lambda: lazy.backups.restore, about)
+    restore = commands.add("restore", "backups:restore", about)
     about = "default: the profile deleted last, or else the latest sound backup"
     restore.add_argument("backup", metavar="BACKUP", nargs="?", type=Path, help=about)
     _yes(restore)
@@ -298,20 +295,3 @@ def _positive(text: str) -> int:
     if not (text.isdecimal() and 0 < len(text.lstrip("0")) < 10):
         raise ArgumentTypeError(f"'{text}' is not a whole number from 1 up")
     return int(text)
-
-
-def _help(parser: ArgumentParser, args: Namespace) -> None:
-    parser.parse_args([*args.words, "--help"])
-
-
-def _completion(parser: ArgumentParser, args: Namespace) -> None:
-    import shtab
-
-    parsers = [parser]
-    for each in parsers:
-        for option in each._actions:
-            if isinstance(option, _SubParsersAction):
-                parsers += option.choices.values()
-            elif option.type is Path or "PATH" in str(option.metavar) or option.metavar == "FILE":
-                option.complete = shtab.FILE  # type: ignore[attr-defined]
-    print(shtab.complete(parser, args.shell))

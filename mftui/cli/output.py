@@ -1,5 +1,6 @@
 """Rows go to standard output; notes, progress and questions go to standard error."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -28,15 +29,19 @@ def write(content: bytes) -> None:
 def show_rows(
     columns: Sequence[str], rows: Sequence[Row], form: str, empty: str = "", digits: int = 1
 ) -> None:
-    """Print rows in a format. `empty` is the note for no rows, and `digits` rounds a table."""
+    """Print these columns of the rows. `empty` is the note for no rows; `digits` rounds a table."""
     if empty and not rows:
         note(empty)
     if form == "json":
-        write(to_json(rows))
+        write(to_json([{column: row[column] for column in columns} for row in rows]))
     elif form == "csv":
         write(to_csv(columns, rows))
     elif rows:
         _print_table(_for_reading(columns, rows), rows, digits)
+
+
+def rounded(row: Row, digits: int) -> Row:
+    return {name: round(v, digits) if isinstance(v, float) else v for name, v in row.items()}
 
 
 def _for_reading(columns: Sequence[str], rows: Sequence[Row]) -> list[str]:
@@ -50,8 +55,6 @@ def _for_reading(columns: Sequence[str], rows: Sequence[Row]) -> list[str]:
 def _print_table(columns: Sequence[str], rows: Sequence[Row], digits: int) -> None:
     """Print aligned columns. No cell is cut or wrapped, so that paths and ids can be copied."""
     from rich.cells import cell_len
-    from rich.console import Console
-    from rich.text import Text
 
     padded = []
     for column in columns:
@@ -61,8 +64,8 @@ def _print_table(columns: Sequence[str], rows: Sequence[Row], digits: int) -> No
         gaps = ((text, " " * (width - cell_len(text))) for text in texts)
         padded.append([gap + text if is_number else text + gap for text, gap in gaps])
     header, *lines = ("  ".join(cells).rstrip() for cells in zip(*padded, strict=True))
-    Console().print(Text(header, "bold"), soft_wrap=True)
-    print("\n".join(lines))
+    has_bold = sys.stdout and sys.stdout.isatty() and os.environ.get("TERM", "dumb") != "dumb"
+    print(f"\x1b[1m{header}\x1b[0m" if has_bold else header, *lines, sep="\n")
 
 
 def _cell(value: object, digits: int) -> str:

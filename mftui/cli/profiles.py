@@ -2,9 +2,8 @@
 
 from argparse import Namespace
 
-from mftui.cli.output import confirm, note, say, show_rows
+from mftui.cli.output import confirm, say, show_rows
 from mftui.journal.journal import Journal
-from mftui.journal.profile import Profile
 from mftui.paths import find_paths
 from mftui.session.preferences import Preferences
 
@@ -48,9 +47,3 @@ def delete(args: Namespace) -> None:
             )
         journal.delete_profile(name)
     say(f"Deleted the profile '{name}'. `mftui restore` brings it back.")
-
-
-def note_if_unknown(profile: Profile) -> None:
-    if not profile.exists:
-        known = ", ".join(profile.journal.profiles())
-        note(f"There is no profile '{profile.name}' yet, so it has no ratings. There are: {known}.")

@@ -1,7 +1,7 @@
 """Commands that need a model."""
 
 from argparse import Namespace
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import reduce
@@ -11,15 +11,17 @@ from pathlib import Path
 
 from mftui.arrays import Mask
 from mftui.cli.films import find_row
+from mftui.cli.opening import note_if_unknown
 from mftui.cli.output import note, progress
-from mftui.cli.profiles import note_if_unknown
 from mftui.cli.rows import show_films
+from mftui.journal.lists import Lists
 from mftui.search.people import Person
 from mftui.search.query import Query
 from mftui.search.selection import Selection
 from mftui.search.terms import ROLE_OF
+from mftui.session.cards import Item
 from mftui.session.finding import find, narrow, rows_named, whole_catalog
-from mftui.session.listing import Listing
+from mftui.session.listing import Listing, item_of
 from mftui.session.recommender import Recommender
 from mftui.session.session import Session, open_session
 from mftui.session.sorting import sort_items
@@ -72,9 +74,8 @@ def watchlist(args: Namespace) -> None:
         train(session, args)
         listing = Listing(session)
         listed = listing.own("watchlist")
-        fitting = narrow(session, listed, session.select(session.steering.query))
+        fitting, empty = narrowed(session, listed, "Nothing on the watchlist fits.")
         rows = [item for item in listed if isinstance(item, int)]
-        empty = why_empty(session, rows, "Nothing on the watchlist fits.")
         none = "The watchlist is empty: try `mftui mark TITLE watchlist`."
         if session.guests or session.steering.dials():
             ordered = listing.by_match(fitting, Recommender(session).matches(rows))
@@ -83,6 +84,22 @@ def watchlist(args: Namespace) -> None:
         films = [film for film in listing.shared_first(ordered) if not isinstance(film, Person)]
         added = [entry and entry.listed_on for entry in map(session.entry, films)]
         show_films(session, films, args.format, empty if listed else none, added=added)
+
+
+def show_list(args: Namespace) -> None:
+    with opened(args) as session:
+        listed = list(map(item_of, Lists(session.profile).get(args.name).entries))
+        steer(session, args)
+        train(session, args)
+        found, empty = narrowed(session, listed, "No film of it fits.")
+        fitting = set(found)  # The list keeps its own order, whatever the query's.
+        films = [film for film in listed if film in fitting]
+        rows = [film for film in films if isinstance(film, int)]
+        if session.guests or session.steering.dials():
+            films = Listing(session).by_match(films, Recommender(session).matches(rows))
+        whys: dict[Item, str] = dict(zip(rows, map(str, session.taste().why_of(rows)), strict=True))
+        why = list(map(whys.get, films))
+        show_films(session, films, args.format, empty if listed else "It is empty.", why=why)
 
 
 def search(args: Namespace) -> None:
@@ -105,13 +122,13 @@ def search(args: Namespace) -> None:
 
 def similar(args: Namespace) -> None:
     with opened(args) as session:
-        row, selection = find_row(session, " ".join(args.title)), apply_query(session, args.where)
+        row = find_row(session.profile, " ".join(args.title))
+        query = apply_query(session, args.where).query
         train(session, args)
         note(f"Like {session.film(row)}:")
-        rows = Recommender(session).similar(row, args.n, session.select(selection.query))
-        show_films(
-            session, rows, args.format, why_empty(session, None, "The catalog has no other film.")
-        )
+        rows = Recommender(session).similar(row, args.n, session.select(query))
+        empty = why_empty(session, None, "The catalog has no other film.")
+        show_films(session, rows, args.format, empty)
 
 
 def apply_query(session: Session, texts: Sequence[str], more: Query | None = None) -> Selection:
@@ -132,6 +149,13 @@ def steer(session: Session, args: Namespace) -> None:
     query = query.setting("genre", _names(args.genre)).setting("tag", args.tag)
     query = query.setting("genre", _names(args.without_genre), negated=True)
     apply_query(session, args.where, query.setting("tag", args.without_tag, negated=True))
+
+
+def narrowed(session: Session, films: Iterable[Item], otherwise: str) -> tuple[list[Item], str]:
+    """Return the films that fit the steering's query, and the note to show if there are none."""
+    films = list(films)
+    empty = why_empty(session, [film for film in films if isinstance(film, int)], otherwise)
+    return narrow(session, films, session.select(session.steering.query)), empty
 
 
 def why_empty(session: Session, pool: Sequence[int] | Mask | None, otherwise: str) -> str:

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from mftui.cli.films import find_row
-from mftui.cli.output import note, say, show_rows
+from mftui.cli.output import note, rounded, say, show_rows
 from mftui.cli.recommending import opened, train
 from mftui.journal.log import Viewing
 from mftui.session.detail import Detail, describe
@@ -16,7 +16,7 @@ from mftui.text import count
 
 def explain(args: Namespace) -> None:
     with opened(args) as session:
-        row = find_row(session, " ".join(args.title))
+        row = find_row(session.profile, " ".join(args.title))
         train(session, args)
         detail = describe(session, row, args.n)
     if args.format != "table":
@@ -31,7 +31,7 @@ def explain(args: Namespace) -> None:
 
 def show(args: Namespace) -> None:
     with opened(args) as session:
-        row = find_row(session, " ".join(args.title))
+        row = find_row(session.profile, " ".join(args.title))
         train(session, args)
         detail = describe(session, row, args.n)
         movie = session.catalog.movies.row(row, named=True)
@@ -57,7 +57,7 @@ def _fields(detail: Detail, movie: Row, predicted: Row) -> Row:
         {k: v for k, v in each._asdict().items() if k != "key"} for each in _viewings(detail)
     ]
     return (
-        {name: round(v, 3) if isinstance(v, float) else v for name, v in predicted.items()}
+        rounded(predicted, 3)
         | own
         | {"your_stars": card.mine, "marks": detail.marks, "lists": detail.lists}
         | {"viewings": viewings}

@@ -5,7 +5,7 @@ from calendar import month_name
 from collections.abc import Iterator
 from itertools import pairwise
 
-from mftui.cli.output import show_rows
+from mftui.cli.output import rounded, show_rows
 from mftui.cli.recommending import opened
 from mftui.journal.values import HALF_STARS
 from mftui.session.taste_summary import TasteSummary, summarise_taste
@@ -22,7 +22,7 @@ def taste(args: Namespace) -> None:
         summary = None if args.year and not year else summarise_taste(session, year)
         known = ", ".join(map(str, years(session)))
     fields = [*(_of_year(year) if year else ()), *(_of_taste(summary) if summary else ())]
-    rows = [dict(zip(COLUMNS, map(_rounded, each), strict=True)) for each in fields]
+    rows = [rounded(dict(zip(COLUMNS, each, strict=True)), 3) for each in fields]
     if args.format == "table":
         for above, row in reversed(list(pairwise(rows))):
             row["section"] = "" if row["section"] == above["section"] else row["section"]
@@ -30,10 +30,6 @@ def taste(args: Namespace) -> None:
     if args.year:
         empty = f"Nothing is logged or rated in {args.year}." + f" Try: {known}." * bool(known)
     show_rows(COLUMNS, rows, args.format, empty, digits=2)
-
-
-def _rounded(value: object) -> object:
-    return round(value, 3) if isinstance(value, float) else value
 
 
 def _of_year(year: YearSummary) -> Iterator[Fields]:

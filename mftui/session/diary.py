@@ -3,15 +3,18 @@
 import re
 from calendar import day_name
 from datetime import date, timedelta
+from typing import TYPE_CHECKING
 
 from mftui.errors import MftuiError
 from mftui.journal.diary import Diary
 from mftui.journal.lists import FilmList, Lists
 from mftui.journal.log import Viewing
 from mftui.journal.state import Entry
-from mftui.session.session import Session
 from mftui.tables.dates import find_orders, parse_day
 from mftui.text import plain
+
+if TYPE_CHECKING:  # `mftui log` needs no session, whose import brings in the models.
+    from mftui.session.session import Session
 
 DAY_EXAMPLES = "today, yesterday, friday, 24 dec or 2025-12-24"
 _LEAP_YEARS_APART = 8  # The most years from one 29 February to the next.
@@ -19,22 +22,22 @@ _LEAP_YEARS_APART = 8  # The most years from one 29 February to the next.
 Logged = tuple[Entry, Viewing]
 
 
-def viewings(session: Session) -> list[Logged]:
+def viewings(session: "Session") -> list[Logged]:
     """All viewings with their films, the newest first and those without a day last."""
     profile = session.profile
     return session.latest("viewings", (profile, profile.version), Diary(profile).viewings)
 
 
-def film_lists(session: Session) -> list[FilmList]:
+def film_lists(session: "Session") -> list[FilmList]:
     profile = session.profile
     return session.latest("lists", (profile, profile.version), Lists(profile).all)
 
 
-def film_list(session: Session, key: object) -> FilmList | None:
+def film_list(session: "Session", key: object) -> FilmList | None:
     return next((each for each in film_lists(session) if each.key == key), None)
 
 
-def move_in_list(session: Session, key: object, entry: Entry, by: int) -> None:
+def move_in_list(session: "Session", key: object, entry: Entry, by: int) -> None:
     if (found := film_list(session, key)) and entry in found.entries:
         Lists(session.profile).move(found.name, entry, found.entries.index(entry) + by)
 

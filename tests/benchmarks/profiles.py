@@ -9,13 +9,12 @@ opening, and a kind of key the 95th percentile. The app runs on a real pty.
 
 import os
 import random
-import subprocess
 import sys
 from pathlib import Path
 from statistics import median, quantiles
 
 from mftui.paths import find_paths
-from tests.benchmarks.journal import fill, timed
+from tests.benchmarks.journal import command, fill
 from tests.benchmarks.screens import SIZES, is_trained, rate, search, type_key
 from tests.terminal import Terminal
 
@@ -29,6 +28,10 @@ COMMANDS = (
     ["watchlist"],
     ["diary"],
     ["taste"],
+    ["lists"],
+    ["lists", "show", "Sundays"],
+    ["log", "Blade Runner", "4"],
+    ["rate", "Heat (1995)", "STARS"],
 )
 PAGES = {
     "finds": "]",
@@ -56,11 +59,14 @@ def tail(seconds):
 
 
 def time_commands():
+    for title in ("Heat (1995)", "Fargo (1996)", "Alien (1979)"):
+        command("lists", "add", "Sundays", title)
     times = {}
     for words in COMMANDS:
-        command = [sys.executable, "-m", "mftui", *words]
-        runs = (timed(subprocess.run, command, check=True, capture_output=True) for _ in range(3))
-        times[" ".join(words[:2]) if "--where" in words else words[0]] = median(t for t, _ in runs)
+        name = " ".join(words[:2]) if {"--where", "Sundays"} & {*words} else words[0]
+        # The stars differ in each run, since repeating a rating writes nothing.
+        runs = ([word.replace("STARS", stars) for word in words] for stars in "123")
+        times[name] = median(command(*run) for run in runs)
     return times
 
 

@@ -1,10 +1,13 @@
+import argparse
 import logging
 import shutil
 import subprocess
+from pkgutil import resolve_name
 
 import pytest
 
 from mftui.cli import main
+from mftui.cli.parser import build_parser
 from mftui.paths import find_paths
 
 
@@ -42,3 +45,12 @@ def test_the_log_is_where_paths_says(capsys, home):
     logging.getLogger("mftui.storage").warning("a cached file was damaged")
     assert f"log,{find_paths().log}" in capsys.readouterr().out
     assert "a cached file was damaged" in find_paths().log.read_text()
+
+
+def test_every_command_names_a_function():
+    parsers = [build_parser()]
+    for parser in parsers:
+        for action in parser._actions:
+            if isinstance(action, argparse._SubParsersAction):
+                parsers += action.choices.values()
+    assert all(callable(resolve_name(f"mftui.cli.{p.get_default('run')}")) for p in parsers[1:])
