@@ -30,7 +30,6 @@ class NameLog:
     fit: RowFit
     events: list[Event]
     links: list[Link]
-    related: list["NameLog"] = field(repr=False)  # Its cluster: the names that may be its film.
     target: "NameLog | None" = None  # The name that the person has matched this name to.
     place: FilmKey | None = None  # The film that the name belongs to. None if nothing is recorded.
 

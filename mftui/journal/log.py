@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 from typing import Literal, NamedTuple
 
 from mftui.film import Film
@@ -17,7 +17,7 @@ Slot = tuple[Kind, str]  # (kind, item). Of a film's events in one slot, one win
 LABEL = re.compile(r"#([0-9a-f]{8})([0-9a-f]{8})$")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Never changed, but a frozen class is slow to construct.
 class Name:
     """A film as one source named it. Several names can turn out to be one film."""
 
@@ -29,7 +29,7 @@ class Name:
     _hash: int = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "_hash", hash((self.film, self.movie_id, self.copy)))
+        self._hash = hash((self.film, self.movie_id, self.copy))
 
     def __hash__(self) -> int:
         return self._hash  # Cached, since opening a profile is mostly looking names up.
@@ -106,7 +106,7 @@ class Event(NamedTuple):
         if self.day is None or self.how == "key":
             return self.day
         written = self.written or datetime.now(UTC)
-        return self.day if self.day - written.date() <= timedelta(1) else None
+        return self.day if (self.day - written.date()).days <= 1 else None
 
 
 class Link(NamedTuple):

@@ -1,6 +1,5 @@
 """One profile's ratings, marks and matches, against one catalog."""
 
-import gc
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -44,18 +43,6 @@ class Undone:
     row: int | None
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Pause the garbage collector, since reading a long log makes many objects and no garbage."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 class Profile:
     """A profile that does not exist is empty, and is created by the first write.
 
@@ -72,10 +59,10 @@ class Profile:
         # This lock guards `state`. Take it after the journal's lock, never before.
         self.lock = threading.RLock()
         self.rows: ProfileRows | None = None  # None until the profile exists.
+        # These two are caches, each with the `unmatched_version` for which it was made.
         self._by_film: tuple[int, dict[Film, Entry]] = 0, {}
         self._likely = 0, np.empty(0, np.intp)
-        with collector_paused():
-            self._catch_up()
+        self._catch_up()
         if self.rows and self.state.resolver.unsaved:
             # Ignore a failure, so that a read-only journal can still be read.
             with suppress(MftuiError), self.changing("the ids", is_revision=False) as db:
@@ -248,7 +235,7 @@ class Profile:
 
     @contextmanager
     def changing(self, what: str, is_revision: bool = True) -> Iterator[sqlite3.Connection]:
-        """A transaction in which `state` has every earlier write. The block's own follow it."""
+        """A transaction for planning and recording a step. `state` is updated before and after."""
         with self.journal.lock:
             with self.journal.writing(what, is_revision) as db:
                 self._catch_up()
@@ -308,6 +295,7 @@ class Profile:
         return self.rows or ProfileRows(journal.require_profile(journal.create_profile(self.name)))
 
     def _catch_up(self) -> bool:
+        """Apply the steps that were added since the last call. Return whether anything changed."""
         with self.journal.lock:
             with self.journal.reading() as db:
                 profile = self.rows.profile if self.rows else self.journal.find_profile(self.name)

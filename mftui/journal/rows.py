@@ -1,11 +1,10 @@
 """A profile's log as rows of the journal: reading what is new, and appending."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime
 from functools import cache
 from operator import attrgetter
-from typing import Any
 
 from mftui.film import Film
 from mftui.journal.log import Change, Event, Link, Name, Step
@@ -25,8 +24,7 @@ class ProfileRows:
     def __init__(self, profile: int) -> None:
         self.profile = profile
         self.steps: list[Step] = []
-        self._films: dict[int, Any] = {}
-        self._names: dict[int, Name] = {}
+        self._names: dict[int, Name] = {}  # By their ids in the table `films`.
         self._ids: dict[Name, int] = {}
         self._last_link = 0
 
@@ -43,26 +41,34 @@ class ProfileRows:
         steps = {row[0]: Step._make((*row, [])) for row in db.execute(query, (self.profile, since))}
         if not steps:
             return [], {}
-        query = f"SELECT id, {_NAME_COLUMNS} FROM films WHERE profile = ? AND id > ? ORDER BY id"
-        films = db.execute(query, (self.profile, next(reversed(self._films), 0)))
-        self._films.update((row[0], row) for row in films)
-        name_of = self._name
+        # Nearly half of the rows are learnt ids, which need no Name. So read bare ids on demand.
+        titled = "profile = ? AND id > ? AND (title != '' OR imdb_id IS NULL)"
+        self._read_names(db, titled, self.profile, max(self._names, default=0))
+
+        def name_of(film: int) -> Name:
+            if film not in self._names:
+                self._read_names(db, "id = ?", film)
+            return self._names[film]
+
         try:
             written = {step.id: datetime.fromisoformat(step.at) for step in steps.values()}
             query = f"""SELECT film, {_EVENT_COLUMNS}, events.id, step FROM steps
                 JOIN events ON step = steps.id WHERE {new} ORDER BY steps.id, events.id"""
             for row in map(list, db.execute(query, (self.profile, since))):
+                # The columns are in Event's order. Convert name, day, tags and rewatch.
                 row[0], row[3] = name_of(row[0]), row[3] and date.fromisoformat(row[3])
                 row[7], row[8] = tuple(row[7].splitlines()), bool(row[8])
                 steps[row[-1]].changes.append(Event._make((*row, written[row[-1]])))
             learnt, last_link = dict[Name, str](), self._last_link
-            query = "SELECT id, step, film, relation, other FROM links WHERE id > ? ORDER BY id"
-            for last_link, at, film, relation, other in db.execute(query, (self._last_link,)):
-                if at in steps:
-                    link = Link(name_of(film), relation, name_of(other), last_link, at)
-                    steps[at].changes.append(link)
-                elif at is None and film in self._films:
-                    learnt[name_of(film)] = self._films[other][3]
+            query = """SELECT links.id, step, film, relation, other, profile, imdb_id
+                FROM links CROSS JOIN films ON other = films.id WHERE links.id > ? ORDER BY 1"""
+            links = db.execute(query, (self._last_link,))
+            for last_link, step, film, relation, other, profile, imdb_id in links:
+                if step in steps:
+                    link = Link(name_of(film), relation, name_of(other), last_link, step)
+                    steps[step].changes.append(link)
+                elif step is None and profile == self.profile:
+                    learnt[name_of(film)] = imdb_id
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             raise sqlite3.DatabaseError("an event is garbled") from error
         self.steps += steps.values()
@@ -90,7 +96,14 @@ class ProfileRows:
         self, db: sqlite3.Connection, changes: Iterable[tuple[int | None, Change]], learnt: Learnt
     ) -> None:
         """Insert changes, each paired with the id of its step, and learnt ids."""
-        id_of, events, links = self._film_ids(db), [], []
+
+        @cache
+        def id_of(name: Name) -> int | None:
+            query = f"INSERT INTO films (profile, {_NAME_COLUMNS}) VALUES (?{', ?' * 10})"
+            values = self.profile, *name_values(name)
+            return self._ids.get(name) or db.execute(query, values).lastrowid
+
+        events, links = [], []
         shown = [(None, Link(name, "is", Name(Film("", imdb_id=i)))) for name, i in learnt.items()]
         for step, each in (*changes, *shown):
             if isinstance(each, Link):
@@ -103,18 +116,7 @@ class ProfileRows:
         db.executemany(query, events)
         db.executemany("INSERT INTO links (step, film, relation, other) VALUES (?, ?, ?, ?)", links)
 
-    def _film_ids(self, db: sqlite3.Connection) -> Callable[[Name], int | None]:
-        query = f"INSERT INTO films (profile, {_NAME_COLUMNS}) VALUES (?{', ?' * len(NAME_FIELDS)})"
-        return cache(
-            lambda name: (
-                self._ids.get(name)
-                or db.execute(query, (self.profile, *name_values(name))).lastrowid
-            )
-        )
-
-    def _name(self, film: int) -> Name:
-        if (name := self._names.get(film)) is None:
-            row = self._films[film]
-            name = self._names[film] = Name(Film(*row[1:7]), row[7], row[8], bool(row[9]), row[10])
-            self._ids[name] = film
-        return name
+    def _read_names(self, db: sqlite3.Connection, where: str, *values: int) -> None:
+        for row in db.execute(f"SELECT id, {_NAME_COLUMNS} FROM films WHERE {where}", values):
+            name = Name(Film(*row[1:7]), row[7], row[8], bool(row[9]), row[10])
+            self._names[row[0]], self._ids[name] = name, row[0]

@@ -49,6 +49,9 @@ class ProfileState:
         self.days = defaultdict[Kind, NDArray[np.float64]](zeros)
         self.films: dict[FilmKey, list[NameLog]] = {}
         self._logs: dict[Name, NameLog] = {}
+        # Names can affect each other's grouping only through a shared key: a row, an id, a title or
+        # a manual match. Names that keys connect are a cluster, and a change regroups only its own.
+        self._cluster_of: dict[NameLog, list[NameLog]] = {}
         self._first_with_key: dict[Hashable, NameLog] = {}
         self._lists = self.log(NO_FILM)
 
@@ -66,18 +69,20 @@ class ProfileState:
             elif earlier := self.undoable.pop(step.undoes, None):
                 undone += earlier.changes
         gone = {change.step for change in undone}
-        changed = self._add([change for change in added if change.step not in gone])
+        added = [change for change in added if change.step not in gone]
+        changed = self.logs([change.name for change in added])
+        self._add(added, changed)
         changed += self._remove(gone, (self._logs.get(change.name) for change in undone))
-        for related in _clusters(changed):
-            if related[0] is not self._lists:
-                self._regroup(related)
+        for cluster in self._clusters(changed):
+            if cluster[0] is not self._lists:
+                self._regroup(cluster)
 
     def logs(self, names: Sequence[Name]) -> list[NameLog]:
         """Each name's log, which is empty for a new name. Quickest for many names at once."""
         new = [name for name in dict.fromkeys(names) if name not in self._logs]
         for name, fit in zip(new, self.resolver.look_up(new), strict=True):
-            log = self._logs[name] = NameLog(name, fit, [], [], [])
-            log.related.append(log)
+            log = self._logs[name] = NameLog(name, fit, [], [])
+            self._cluster_of[log] = [log]
             self._connect(log, fit.rows if fit.is_sure else [*fit.rows, *log.outside_keys])
             if name.film.address:
                 self._connect(log, [name.film.address])
@@ -99,12 +104,12 @@ class ProfileState:
         """Group the changes' names into films as if the changes were recorded. Nothing is kept."""
         changed = self.logs([change.name for change in changes])
         try:
-            self._add(changes)
+            self._add(changes, changed)
             order = {log: at for at, log in enumerate(dict.fromkeys(changed))}
             return {
                 place: film.logs
-                for related in _clusters(changed)
-                for place, film in group(sorted(related, key=lambda log: order.get(log, 0))).items()
+                for cluster in self._clusters(changed)
+                for place, film in group(sorted(cluster, key=lambda log: order.get(log, 0))).items()
             }
         finally:
             self._remove({0}, changed)  # A change that is not in the journal has step 0.
@@ -116,9 +121,8 @@ class ProfileState:
         films = self.foresee([Event(name, "rated", None), *links])
         return next((place, logs) for place, logs in films.items() if log in logs)
 
-    def _add(self, changes: Sequence[Change]) -> list[NameLog]:
-        """Append each change to its name's log, and return those logs."""
-        logs = self.logs([change.name for change in changes])
+    def _add(self, changes: Sequence[Change], logs: Sequence[NameLog]) -> None:
+        """Append each change to its name's log. `logs` has the log of each change."""
         self.logs([change.other for change in changes if isinstance(change, Link)])
         for change, log in zip(changes, logs, strict=True):
             if isinstance(change, Link):
@@ -128,15 +132,15 @@ class ProfileState:
         for log in dict.fromkeys(logs):
             if log.links or not log.fit.is_sure:
                 self._refit(log)
-        return logs
 
     def _remove(self, steps: Collection[int], logs: Iterable[NameLog | None]) -> list[NameLog]:
         """Remove these steps' changes from the logs, and return the logs."""
         changed = [log for log in dict.fromkeys(logs) if log]
         for log in changed:
             log.events = [event for event in log.events if event.step not in steps]
-            log.links = [link for link in log.links if link.step not in steps]
-            self._refit(log)
+            if log.links or not log.fit.is_sure:
+                log.links = [link for link in log.links if link.step not in steps]
+                self._refit(log)
         return changed
 
     def _refit(self, log: NameLog) -> None:
@@ -150,22 +154,22 @@ class ProfileState:
             self._connect(each, [log.target])
 
     def _connect(self, log: NameLog, keys: Iterable[Hashable]) -> None:
-        """Merge the clusters of names that share a key: a row, an id, a title or a manual match.
-
-        Only names of one cluster can affect each other, so a change regroups only its cluster.
-        """
+        """Merge a name's cluster with that of each other name that has one of these keys."""
         for key in keys:
-            other = self._first_with_key.setdefault(key, log)
-            if other.related is not log.related:
-                smaller, larger = sorted((log.related, other.related), key=len)
+            own = self._cluster_of[log]
+            if (other := self._cluster_of[self._first_with_key.setdefault(key, log)]) is not own:
+                smaller, larger = sorted((own, other), key=len)
                 larger += smaller
-                for each in smaller:
-                    each.related = larger
+                self._cluster_of |= dict.fromkeys(smaller, larger)
 
-    def _regroup(self, related: list[NameLog]) -> None:
+    def _clusters(self, logs: Iterable[NameLog]) -> Iterable[list[NameLog]]:
+        """The clusters that these names belong to, each once."""
+        return {cluster[0]: cluster for cluster in map(self._cluster_of.__getitem__, logs)}.values()
+
+    def _regroup(self, cluster: list[NameLog]) -> None:
         """Group a cluster's names afresh, and update the entries of their films."""
-        films = group(related)
-        for log in related:
+        films = group(cluster)
+        for log in cluster:
             if log.place is not None and log.place not in films:
                 self.films.pop(log.place, None)
                 self._update_entry(log.place, None)
@@ -190,11 +194,6 @@ class ProfileState:
             self.values[kind][place] = event.value
             if (day := event.credible_day) and day.toordinal() > self.days[kind][place]:
                 self.days[kind][place] = day.toordinal()
-
-
-def _clusters(logs: Iterable[NameLog]) -> Iterable[list[NameLog]]:
-    """The clusters that these names belong to, each once."""
-    return {log.related[0]: log.related for log in logs}.values()
 
 
 def _entry(place: FilmKey, held: Held, others: tuple[int, ...]) -> Entry:

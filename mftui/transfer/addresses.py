@@ -28,10 +28,8 @@ def settle_addresses(state: ProfileState, names: Sequence[Name]) -> dict[Name, N
         if name.film.address:
             addressed[name.film.title, name.film.year][name.film.address] = name
     for name in (name for name in names if not name.film.address):
-        log, same = (
-            state.log(name),
-            [*addressed.get((name.film.title, name.film.year), {}).values()],
-        )
+        log = state.log(name)
+        same = [*addressed.get((name.film.title, name.film.year), {}).values()]
         is_bare = not (name.film.imdb_id or name.movie_id or log.events or log.links)
         fits = is_bare and len(same) == 1 and not _fit_apart(log, state.log(same[0]))
         chosen[name] = name.with_address(same[0].film.address) if fits else name

@@ -11,7 +11,7 @@ from itertools import chain
 from mftui.journal.folding import LISTED, RATED, Held, fold, outranks
 from mftui.journal.grouping import FilmKey, events_of
 from mftui.journal.log import NO_FILM, Change, Event, Kind, Link, Name, Slot
-from mftui.journal.profile import Profile, collector_paused
+from mftui.journal.profile import Profile
 from mftui.journal.values import check_viewing
 from mftui.search.match import Certainty
 from mftui.tables.rows import NOT_A_FILM
@@ -38,17 +38,17 @@ def import_parsed(
 ) -> ImportReport:
     """Import parsed files as one undoable step, or as none if nothing is new."""
     records = [record for file in files for record in file.records]
-    with collector_paused():
-        for name, imdb_id in (each for record in records for each in record.learnt):
-            if name not in profile.state.resolver.learnt:
-                profile.state.resolver.learn(name, imdb_id)
-        # Matching is the slow part, and is done before the journal is locked.
-        profile.state.resolver.look_up([record.name for record in records if record.name])
-        if dry_run:
-            profile.refresh()
-        with profile.lock if dry_run else profile.changing("the import"):
-            merge = _Merge(profile, files)
-            changed = not dry_run and profile.record(description, merge.changes) is not None
+    resolver = profile.state.resolver
+    for name, imdb_id in (each for record in records for each in record.learnt):
+        if name not in resolver.learnt:
+            resolver.learn(name, imdb_id)
+    # Matching is the slow part, and is done before the journal is locked.
+    resolver.look_up([record.name for record in records if record.name])
+    if dry_run:
+        profile.refresh()
+    with profile.lock if dry_run else profile.changing("the import"):
+        merge = _Merge(profile, files)
+        changed = not dry_run and profile.record(description, merge.changes) is not None
     found = merge.outcomes, merge.taken, merge.gone, merge.notes
     return ImportReport(profile.catalog, files, ignored, *found, dry_run, changed)
 
@@ -69,12 +69,12 @@ def check_type(profile: Profile, record: Record) -> Record:
 
 @dataclass(eq=False, slots=True)
 class _Said:
-    """One event from an import."""
+    """One event from an import, and how the merge treats that event."""
 
     event: Event
     is_ours: bool = False  # True for mftui's own export, which is taken as it stands.
     is_weak: bool = False  # True for a viewing's stars, which a film's rating overrides.
-    is_new: bool = False  # True if it is to be appended.
+    is_new: bool = False  # True if the event is to be appended.
 
 
 @dataclass(eq=False, slots=True)
@@ -157,7 +157,7 @@ class _Merge:
         there = {event.claim for event in (*film.old, *film.before.values())}
         for event in film.old:
             film.by_slot.setdefault(event.slot, []).append(event)
-        met = set()
+        met = set()  # The names and claims of this import's later rows.
         # Go backwards, so that the last of several equal rows is kept.
         for said in reversed(_worth_keeping(film) if len(told) > 1 or film.old else told):
             event, claim = said.event, said.event.claim
