@@ -168,8 +168,7 @@ class Matcher:
             famous = (row for row in longer if self._popularity[row] > least)
             # Weigh them to tie with the film that has exactly this title, so both are listed.
             return {row: best / self._popularity[row] for row in famous} | weights
-        # Do not pick an obscure film as the sole match: "Barbie" does not mean just any Barbie
-        # film.
+        # Do not pick an obscure film as the sole match: "Barbie" is not just any Barbie film.
         is_known = (self._popularity[list(longer)] > np.quantile(self._popularity, 0.95)).any()
         return longer if is_known or not self._has_dominant(longer) else {}
 

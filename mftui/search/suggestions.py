@@ -27,7 +27,7 @@ _ALL_COMPARED = 15_000  # Above this many names, compare only those sharing a pr
 
 
 def likely(
-    keys: TitleKeys, known_by: NDArray[np.float64], films: Sequence[Film]
+    keys: TitleKeys, popularity: NDArray[np.float64], films: Sequence[Film]
 ) -> list[int | None]:
     """Find the same title a few years off, a title within a longer one, or one much like it."""
     wanted = [(fold(split_title(film.title)[0]), film) for film in films]
@@ -35,14 +35,14 @@ def likely(
     found = keys.look_up(loosen(end) for name in named for end in (name, *_ends(name)))
     keys.compare((loosen(name), film.year) for name, film in wanted if film.year)
     longer = _holding(keys, {name for name in map(without_article, named) if " " in name})
-    is_famous = known_by > np.quantile(known_by, _FAMOUS)
+    is_famous = popularity > np.quantile(popularity, _FAMOUS)
 
     def best(name: str, film: Film) -> int | None:
         if not (name and (year := film.year)):
             # With no year to confirm it, a short title can only be a famous film's.
             whole = (*found[loosen(name)], *longer[without_article(name)]) if _is_bare(film) else ()
             return max(
-                (k.row for k in whole if is_famous[k.row]), key=known_by.__getitem__, default=None
+                (k.row for k in whole if is_famous[k.row]), key=popularity.__getitem__, default=None
             )
 
         def within(names: list[Known], years: int) -> list[Known]:
@@ -65,7 +65,7 @@ def likely(
         rows = [
             k.row for k in names if not (film.imdb_id and k.imdb_id not in (None, film.imdb_id))
         ]
-        return max(rows, key=known_by.__getitem__, default=None)
+        return max(rows, key=popularity.__getitem__, default=None)
 
     return [best(name, film) for name, film in wanted]
 
@@ -102,7 +102,7 @@ def _holding(keys: TitleKeys, texts: set[str]) -> defaultdict[str, list[Known]]:
     return found
 
 
-def suggest(keys: TitleKeys, known_by: NDArray[np.float64], film: Film, limit: int) -> list[int]:
+def suggest(keys: TitleKeys, popularity: NDArray[np.float64], film: Film, limit: int) -> list[int]:
     """Rank movies by the similarity of their names, the nearness of their years and popularity."""
     from rapidfuzz import fuzz, process
 
@@ -120,6 +120,6 @@ def suggest(keys: TitleKeys, known_by: NDArray[np.float64], film: Film, limit: i
         for scorer in (fuzz.token_set_ratio, fuzz.ratio)
     )
     apart = np.nan_to_num(abs(names["year"].to_numpy() - (film.year or np.nan)), nan=3).clip(0, 5)
-    scores = shared + alike - 6 * apart + 2 * np.log(known_by[rows])
+    scores = shared + alike - 6 * apart + 2 * np.log(popularity[rows])
     best = np.argsort(-scores, kind="stable")
     return list(dict.fromkeys(rows[best[shared[best] >= 65]].tolist()))[:limit]

@@ -9,8 +9,7 @@ import polars as pl
 from mftui.search.titles import fold, fold_all
 
 _HINTS = 3
-# Names that start with this many letters in common are near: "documental" and "documentary".
-_STEM = 6
+_NEAR = 0.88  # The least Jaro-Winkler similarity of a hint: "documental" is near "documentary".
 
 Meaning = tuple[str, list[str]]  # a name as it is shown, and the values that it stands for
 
@@ -67,20 +66,13 @@ class Vocabulary:
 
     def near(self, name: str) -> list[str]:
         """Suggest the known names of which `name` may be a typo, a prefix or one word."""
-        from rapidfuzz.distance import OSA, Prefix
+        from rapidfuzz import process
+        from rapidfuzz.distance import JaroWinkler
 
-        key, words = _key(name), f" {fold(name)} "
-        edits = 1 if len(key) < 8 else 2
-        found = (
-            shown
-            for other, (shown, values) in self._names.items()
-            if values
-            if (len(key) > 4 and key[0] == other[:1] and OSA.distance(key, other) <= edits)
-            or Prefix.similarity(key, other) >= max(min(len(key), _STEM), 3)
-            or (key in other and words in f" {fold(shown)} ")
-        )
-        nearest = sorted(dict.fromkeys(found), key=lambda shown: OSA.distance(key, _key(shown)))
-        return nearest[:_HINTS]
+        keys = [key for key, (_, values) in self._names.items() if values]
+        alike = process.extract(_key(name), keys, scorer=JaroWinkler.similarity, score_cutoff=_NEAR)
+        shown = [self._names[key][0] for key, _, _ in alike]
+        return list(dict.fromkeys(shown + self.starting(name) * (len(_key(name)) > 2)))[:_HINTS]
 
 
 def count_values(column: pl.Series) -> dict[str, int]:
