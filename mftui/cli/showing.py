@@ -7,7 +7,7 @@ from mftui.cli.films import find_row
 from mftui.cli.output import note, rounded, say, show_rows
 from mftui.cli.recommending import opened, train
 from mftui.journal.log import Viewing
-from mftui.session.detail import Detail, describe
+from mftui.session.detail import Detail, describe, prediction
 from mftui.session.facts import CREDIT
 from mftui.session.recommender import Recommender
 from mftui.tables.writing import Row
@@ -18,12 +18,12 @@ def explain(args: Namespace) -> None:
     with opened(args) as session:
         row = find_row(session.profile, " ".join(args.title))
         train(session, args)
-        detail = describe(session, row, args.n)
+        detail = prediction(session, row, args.n)
     if args.format != "table":
         rows = [{"reason": r.sentence, "stars": round(r.stars, 4)} for r in detail.reasons]
         show_rows(("reason", "stars"), rows, args.format)
         return
-    say(f"{session.film(row)}: {_prediction(detail)}")
+    say(f"{session.film(row)}: {_stars_for_you(detail)}")
     if detail.card.mine:
         say(f"You rated it {detail.card.mine:g}.")
     _say_why(detail)
@@ -83,7 +83,7 @@ def _lines(detail: Detail, movie: Row) -> dict[str, str | None]:
         "Crowd": f"{card.mean:.1f} stars, from {count(card.count, 'rating')}" if card.mean else "",
         "Yours": ", ".join([*[f"{card.mine or 0:g} stars"] * bool(card.mine), *detail.marks]),
         "Lists": ", ".join(detail.lists),
-        "Predicted": _prediction(detail),
+        "Predicted": _stars_for_you(detail),
         "Similar": ", ".join(other.title for other in detail.similar),
         **detail.links,
     }
@@ -102,7 +102,7 @@ def _say_viewings(detail: Detail) -> None:
             say(f"  {'':13}{line}")
 
 
-def _prediction(detail: Detail) -> str:
+def _stars_for_you(detail: Detail) -> str:
     assert detail.likely
     low, high = detail.likely
     return f"{detail.card.predicted[0]:.1f} stars for you, likely {low:.1f} to {high:.1f}"

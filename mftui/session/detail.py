@@ -25,7 +25,7 @@ SIMILAR = 4
 @dataclass(frozen=True)
 class Detail:
     card: Card
-    links: Mapping[str, str]  # site -> address
+    links: Mapping[str, str] = field(default_factory=dict)  # site -> address
     lists: Sequence[str] = ()  # the names of the person's lists that hold the film
     likely_match: Film | None = None  # for an unmatched film, the catalog's probable match
     histogram: Sequence[int] = ()
@@ -69,18 +69,22 @@ def _describe(
     overview: Overview | None,
     above: Sequence[int],
 ) -> Detail:
-    card, links = Listing(session).card(item), links_to(session.film(item))
-    lists = Lists(session.profile).holding(card.entry) if card.entry else []
+    entry, links = session.entry(item), links_to(session.film(item))
+    lists = Lists(session.profile).holding(entry) if entry else []
     if not isinstance(item, int):
-        row = card.entry and session.profile.likely_match(card.entry)
-        return Detail(card, links, lists, session.film(row) if isinstance(row, int) else None)
+        row = entry and session.profile.likely_match(entry)
+        likely_match = session.film(row) if isinstance(row, int) else None
+        return Detail(Listing(session).card(item), links, lists, likely_match)
     movie = session.catalog.movies.row(item, named=True)
     if overview and overview.url:
         links["Wikipedia"] = overview.url
-    detail = Detail(
-        card,
-        links,
-        lists,
+    similar = session.latest(
+        "similar", (session.model, item), lambda: Recommender(session).similar(item, SIMILAR)
+    )
+    return replace(
+        prediction(session, item, reasons, above),
+        links=links,
+        lists=lists,
         histogram=session.crowd.histogram[item].tolist(),
         tags=film_tags(session, item),
         series=series_place(session, item),
@@ -88,23 +92,26 @@ def _describe(
         country=movie["country"],
         language=movie["language"],
         overview=overview,
-    )
-    if not session.model:
-        return detail
-    taste, guests = session.taste(), zip(session.guests, card.predicted[1:], strict=True)
-    low, high = taste.range_of(np.array([item]))
-    similar = session.latest(
-        "similar", (session.model, item), lambda: Recommender(session).similar(item, SIMILAR)
-    )
-    return replace(
-        detail,
-        likely=(low.item(), high.item()),
-        reasons=taste.reasons(item, reasons),
-        why=None
-        if card.mine or (card.entry and card.entry.seen)
-        else taste.why_of([*above, item])[-1],
-        guests={guest.name: _verdict(guest.at(item), stars) for guest, stars in guests},
         similar=Listing(session).cards(similar),
+    )
+
+
+def prediction(
+    session: Session, row: int, reasons: int | None, above: Sequence[int] = ()
+) -> Detail:
+    """Gather only a film's card, and the range of its predicted stars with the reasons for them."""
+    card = Listing(session).card(row)
+    if not session.model:
+        return Detail(card)
+    taste, guests = session.taste(), zip(session.guests, card.predicted[1:], strict=True)
+    low, high = taste.range_of(np.array([row]))
+    is_seen = card.mine or (card.entry and card.entry.seen)
+    return Detail(
+        card,
+        likely=(low.item(), high.item()),
+        reasons=taste.reasons(row, reasons),
+        why=None if is_seen else taste.why_of([*above, row])[-1],
+        guests={guest.name: _verdict(guest.at(row), stars) for guest, stars in guests},
     )
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from mftui.film import Film
 from mftui.session.session import open_session
 from mftui.session.taste_summary import Leaning, crowd_error, summarise_taste
 
@@ -22,3 +23,11 @@ def test_a_worked_example(tmp_path):
     assert [decade.name for decade in drawn.decades] == ["1970s", "1980s"]
     assert drawn.directors == [Leaning("Ida Lupino", 3 / 5, 2, 0)]
     assert [film.title for film in drawn.disagreements] == ["Three", "One", "Two"]
+
+
+def test_ratings_of_films_that_the_catalog_lacks_are_only_counted(small_set):
+    with open_session(None, str(small_set)) as session:
+        session.profile.rate(Film("Not In The Catalog", 2026), 4, new=True)
+        drawn = summarise_taste(session)
+    assert (drawn.mean, drawn.generosity) == (4, None)
+    assert drawn.genres == drawn.decades == drawn.directors == drawn.disagreements == []
