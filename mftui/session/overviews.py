@@ -1,8 +1,8 @@
 """Film summaries, from the data set or from Wikipedia, stored for use offline."""
 
-import json
+import sqlite3
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import date
 from urllib.parse import quote
@@ -11,7 +11,6 @@ from mftui.data.dataset import Catalog
 from mftui.errors import MftuiError
 from mftui.paths import find_paths
 from mftui.progress import SILENT, Progress
-from mftui.storage import replacing
 from mftui.text import plain
 
 PRIVACY = (
@@ -20,6 +19,7 @@ PRIVACY = (
 )
 LICENCE = "Wikipedia, CC BY-SA 4.0"
 ASK_AGAIN_DAYS = 30  # after which a film that had no article is looked up again
+_TABLE = "CREATE TABLE IF NOT EXISTS openings (imdb_id TEXT PRIMARY KEY, article, opening, day)"
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,11 @@ class Overview:
 
 
 class Overviews:
-    """The films' overviews. Each article's opening is a file, named by the film's IMDb id."""
+    """The films' overviews. No connection stays open, so any thread may use this."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._movies = catalog.movies
-        self._folder = find_paths().facts / "wikipedia"
+        self._path = find_paths().facts / "wikipedia.sqlite"
 
     def get(self, row: int) -> Overview | None:
         """Return a film's overview if it is stored. This never uses the network."""
@@ -42,7 +42,8 @@ class Overviews:
 
         if own := self._movies["overview"][row]:
             return Overview(plain(own))
-        article, opening, _ = self._kept(self._movies["imdb_id"][row])
+        imdb_id = self._movies["imdb_id"][row]
+        article, opening, _ = self._kept([imdb_id]).get(imdb_id, ("", "", 0))
         if not opening:
             return None
         page = quote(article.replace(" ", "_"), safe="(),:")
@@ -51,9 +52,11 @@ class Overviews:
     def lacking(self, rows: Iterable[int]) -> list[int]:
         """Return the rows that have no overview, and that `fetch` would look up."""
         ids, own = self._movies["imdb_id"], self._movies["overview"]
-        kept = {row: self._kept(ids[row]) for row in map(int, rows) if ids[row] and not own[row]}
+        wanted = {row: ids[row] for row in map(int, rows) if ids[row] and not own[row]}
         long_ago = date.today().toordinal() - ASK_AGAIN_DAYS
-        return [row for row, (_, opening, day) in kept.items() if not opening and day <= long_ago]
+        kept = self._kept(list(wanted.values()))
+        settled = {key for key, (_, opening, day) in kept.items() if opening or day > long_ago}
+        return [row for row, imdb_id in wanted.items() if imdb_id not in settled]
 
     def fetch(self, rows: Iterable[int], progress: Progress = SILENT) -> None:
         """Fetch the overviews of a page of films. This blocks, and may wait for the rate limit."""
@@ -78,17 +81,32 @@ class Overviews:
         except net.NetError as error:
             raise MftuiError(f"Nothing came from Wikipedia: {error}") from error
 
-    def _kept(self, imdb_id: str | None) -> tuple[str, str, int]:
-        """A film's article, its opening and the day of the look-up. Damage counts as absence."""
-        with suppress(OSError, ValueError):
-            article, opening, day = json.loads((self._folder / f"{imdb_id}.json").read_bytes())
-            return article, opening, day
-        return "", "", 0
+    def _kept(self, ids: list[str]) -> dict[str, tuple[str, str, int]]:
+        if ids and self._path.exists():
+            select = f"SELECT * FROM openings WHERE imdb_id IN ({','.join('?' * len(ids))})"
+            with suppress(sqlite3.Error), closing(sqlite3.connect(self._path, 0.02)) as database:
+                return {row[0]: row[1:] for row in database.execute(select, ids)}
+        return {}
 
     def _keep(self, openings: Mapping[str, tuple[str, str]]) -> None:
+        if not (rows := [(k, *texts, date.today().toordinal()) for k, texts in openings.items()]):
+            return
         try:
-            for imdb_id, texts in openings.items():
-                with replacing(self._folder / f"{imdb_id}.json") as scratch:
-                    scratch.write_text(json.dumps([*texts, date.today().toordinal()]))
-        except OSError as error:
+            self._drop_if_damaged()
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self._path)) as database, database:
+                database.execute(_TABLE)
+                database.executemany("INSERT OR REPLACE INTO openings VALUES (?, ?, ?, ?)", rows)
+        except (sqlite3.Error, OSError) as error:
             raise MftuiError(f"What came from Wikipedia could not be kept: {error}") from error
+
+    def _drop_if_damaged(self) -> None:
+        """Delete the database if it is damaged. All that it held can be fetched again."""
+        try:
+            with closing(sqlite3.connect(self._path)) as database:
+                is_sound = database.execute("PRAGMA quick_check").fetchone() == ("ok",)
+        except sqlite3.DatabaseError as error:
+            # An OperationalError means that the database is busy or does not exist yet.
+            is_sound = isinstance(error, sqlite3.OperationalError)
+        if not is_sound:
+            self._path.unlink()

@@ -250,7 +250,7 @@ def test_a_failure_is_one_line_and_is_not_remembered(site, overviews, reply):
 
 def test_a_damaged_store_is_started_again(site, overviews, home):
     overviews().fetch([0])
-    (home / "facts/wikipedia/tt0113277.json").write_bytes(b"damaged" * 999)
+    (home / "facts/wikipedia.sqlite").write_bytes(b"damaged" * 999)
     assert overviews().get(0) is None
     overviews().fetch([0])
     assert overviews().get(0)
