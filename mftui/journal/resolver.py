@@ -1,7 +1,7 @@
 """Resolving each name (a film as a source gave it) to a catalog row."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -12,9 +12,12 @@ from mftui.data.dataset import ADDED_IDS, Catalog
 from mftui.film import Film
 from mftui.journal.datasets import KnownDataset, data_set_label
 from mftui.journal.log import NO_FILM, Event, Name
+from mftui.search.catalog import cached
 from mftui.search.match import Certainty, Matcher
+from mftui.storage import cache_key
 
 _CODE = re.compile(r"\S|[\w.:-]*\d[\w.:-]*")  # "a", "m17", "B00004RYTK"
+_WORTH_CACHING = 100  # films in one search; each takes about 0.1 ms
 
 
 class RowFit(NamedTuple):
@@ -128,9 +131,19 @@ class Resolver:
     def likely(self, names: Sequence[Name]) -> list[int | None]:
         """A probable row for each name that fits none, or None."""
         if new := [name for name in names if name not in self._likely]:
-            rows = self.matcher.likely(list(map(self._as_sought, new)))
+            rows = self._cached(self.matcher.likely, list(map(self._as_sought, new)))
             self._likely.update(zip(new, rows, strict=True))
         return [None if name.is_unreleased else self._likely[name] for name in names]
+
+    def _cached(self, search: Callable[[list[Film]], list[Any]], films: list[Film]) -> list[Any]:
+        """Cache a large search on disk, since each launch seeks the same unmatched films."""
+        if len(films) < _WORTH_CACHING:
+            return search(films) if films else []
+        name = f"matches-{cache_key(search.__name__, repr(films))}-"
+        return cached(self.catalog, self.matcher.cache, name, list, lambda: search(films))
+
+    def _matches(self, films: list[Film]) -> list[Any]:
+        return [(each.row, each.others, each.certainty) for each in self.matcher.match(films)]
 
     def _as_sought(self, name: Name) -> Film:
         """The film to search for. One added from IMDb's data loses its id, which may be stale."""
@@ -185,10 +198,10 @@ class Resolver:
     def _matched(self, names: list[Name], learnt: dict[Name, str]) -> dict[Name, RowFit]:
         found: dict[Name, RowFit] = {}
         films = [replace(n.film, imdb_id=learnt[n]) if n in learnt else n.film for n in names]
-        matches = self.matcher.match(films) if films else []
-        cells = _cells(self.catalog, [match.row or 0 for match in matches], "year", "imdb_id")
-        for name, film, match, (year, imdb_id) in zip(names, films, matches, cells, strict=True):
-            fit = RowFit(match.row, match.others, match.certainty)
+        matches = self._cached(self._matches, films)
+        fits = [RowFit(row, tuple(others), Certainty(level)) for row, others, level in matches]
+        cells = _cells(self.catalog, [fit.row or 0 for fit in fits], "year", "imdb_id")
+        for name, film, fit, (year, imdb_id) in zip(names, films, fits, cells, strict=True):
             is_out = (film.imdb_id and fit.certainty < Certainty.EXACT) or (
                 name.is_unreleased and year
             )

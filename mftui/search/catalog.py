@@ -18,7 +18,9 @@ Counts = NDArray[np.integer[Any]]
 
 # A bare name means the film or person that is this many times as well known as any namesake.
 DOMINANT = 10
-INDEX_VERSION = 2  # Raise this when the code would build a different index from the same catalog.
+# Raise this when the code would build a different index from the same catalog, or match a film
+# differently: journal/resolver.py caches matches.
+INDEX_VERSION = 2
 _VOTES_PER_RATING = 30  # IMDb has about this many votes for each rating in MovieLens 32M.
 _WORTH_CACHING = 2_000  # films; a smaller index is built as fast as it is read
 

@@ -40,7 +40,7 @@ class Matcher:
     """Matches films to one catalog. `cache` is the path prefix of that catalog's cached indexes."""
 
     def __init__(self, catalog: Titled, counts: Counts, cache: Path | None = None) -> None:
-        self.catalog = catalog
+        self.catalog, self.cache = catalog, cache
         self._popularity = np.maximum(popularity(catalog.movies, counts), 1)
         self._keys = TitleKeys(catalog, cache)
 

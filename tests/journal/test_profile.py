@@ -1,5 +1,6 @@
 from datetime import date
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -7,6 +8,9 @@ from hypothesis import strategies as st
 from mftui.errors import MftuiError
 from mftui.film import Film
 from mftui.journal.journal import Journal
+from mftui.journal.profile import Profile
+from mftui.search import catalog
+from mftui.search.match import Matcher
 from tests.journal.profiles import (
     NEW,
     OLD,
@@ -163,6 +167,19 @@ def test_a_profile_picks_up_what_others_do(journal, profile):
     for act in (profile.refresh, lambda: rate(profile, 6, 1)):
         with pytest.raises(MftuiError, match="deleted"):
             act()
+
+
+def test_a_launch_does_not_seek_many_unmatched_films_again(profile, bring, tmp_path, monkeypatch):
+    rows = ["War of the Worlds,2005", "Ex Machina,2014", "Amelie,", "Matrix Reloaded,1999"]
+    rows += [f"Unknown {n},2020" for n in range(100)]
+    bring("title,year,rating\n" + "".join(f"{row},4\n" for row in rows))
+    monkeypatch.setattr(catalog, "_WORTH_CACHING", 0)
+    expected = set(profile.entries()), list(profile.likely())
+    for _ in range(2):
+        matcher = Matcher(profile.catalog, np.ones(len(OLD), int), tmp_path / "cache" / "old")
+        later = Profile(profile.journal, "default", profile.catalog, matcher)
+        assert (set(later.entries()), list(later.likely())) == expected
+        monkeypatch.setattr(Matcher, "_with_years", None)
 
 
 IDS = st.sampled_from([movie[0] for movie in OLD[:3]])
