@@ -39,10 +39,10 @@ def run_import(args: Namespace) -> None:
             note(line)
         return
     height, width = _SCREEN
-    room = height - sum(len(line) // width + 1 for line in ending) - 2
+    room = height - sum(len(line) // width + 1 for line in ending) - 3
     lines, is_cut = (report.details(), False) if args.full else report.brief(room, width)
     rest = ["To see the rest, add --full, or --format csv for every row."] * is_cut
-    for line in [*lines, *rest, "", *ending]:
+    for line in [ending[0], "", *lines, *rest, "", *ending[1:]]:
         say(line)
 
 
