@@ -49,7 +49,7 @@ def filmography(session: Session, person: int) -> Filmography:
         rows=Recommender(session).ranked(theirs[~catalog.adult[theirs]].tolist()),
         rated=int(is_theirs.sum()),
         mine=_mean(stars[is_theirs]),
-        others=_mean(session.regard[rows[is_theirs]]),
+        others=_mean(session.mean_stars[rows[is_theirs]]),
         usual=_mean(stars[~is_theirs]),
     )
 

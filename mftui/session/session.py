@@ -14,30 +14,27 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from mftui.arrays import Mask
-from mftui.data.sources import find_source
 from mftui.errors import MftuiError
 from mftui.film import Film
-from mftui.journal.journal import Journal
 from mftui.journal.profile import Profile
 from mftui.journal.state import Entry
 from mftui.model.model import Model
 from mftui.model.taste import Taste
-from mftui.paths import find_paths
 from mftui.progress import SILENT, Progress
 from mftui.search.completion import Completion
 from mftui.search.people import Person
 from mftui.search.query import Query
 from mftui.search.selection import Selection
 from mftui.session.cards import Item
-from mftui.session.crowd import Crowd, open_crowd
+from mftui.session.crowd import Crowd
 from mftui.session.facts import facts_status
 from mftui.session.models import memory_warning
+from mftui.session.opening import open_data
 from mftui.session.overviews import Overviews
 from mftui.session.preferences import Preferences, Recipe
 from mftui.session.querying import query_context
 from mftui.session.steering import Steering
 from mftui.session.tuning import Tuning
-from mftui.text import plain
 
 T = TypeVar("T")
 
@@ -146,7 +143,7 @@ class Session:
         return sorted(counted.filter(pl.col("count") > len(films) * RARE)["genres"][:most])
 
     @cached_property
-    def regard(self) -> NDArray[np.float64]:
+    def mean_stars(self) -> NDArray[np.float64]:
         """Each film's mean rating in stars: IMDb's if it is installed, or else the crowd's."""
         if self.catalog.has_facts:
             return (self.catalog.movies["imdb_rating"] / 2).to_numpy()
@@ -209,10 +206,5 @@ class Session:
 @contextmanager
 def open_session(profile: str | None = None, data: str | None = None) -> Iterator[Session]:
     """Open a command's session on the named profile and data set, or those last in use."""
-    paths = find_paths()
-    with Journal(paths) as journal:
-        preferences = Preferences(journal)
-        crowd = open_crowd(find_source(data or preferences.data), paths.cache)
-        if crowd.facts_trouble:
-            print(plain(crowd.facts_trouble), file=sys.stderr)
-        yield Session(preferences, paths.cache, crowd, profile or preferences.profile)
+    with open_data(data) as (preferences, crowd):
+        yield Session(preferences, crowd.folder, crowd, profile or preferences.profile)

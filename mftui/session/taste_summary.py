@@ -64,7 +64,7 @@ def summarise_taste(session: Session, year: YearSummary | None = None) -> TasteS
     matched = {entry.row: stars for entry, stars in ratings if entry.row is not None}
     mine = np.full(len(catalog), np.nan)
     mine[list(matched)] = list(matched.values())
-    gaps = mine - session.regard
+    gaps = mine - session.mean_stars
     rows = np.flatnonzero(~np.isnan(gaps))
     generosity = float(gaps[rows].mean()) if len(rows) else None
     leans, movies = gaps - (generosity or 0), catalog.movies
@@ -84,7 +84,7 @@ def summarise_taste(session: Session, year: YearSummary | None = None) -> TasteS
         directors=_by_person(catalog, credits, "director", leans),
         actors=_by_person(catalog, credits, "cast", leans),
         disagreements=[
-            Disagreement(movies["title"][row], float(mine[row]), float(session.regard[row]))
+            Disagreement(movies["title"][row], float(mine[row]), float(session.mean_stars[row]))
             for row in widest.tolist()
         ],
     )
@@ -99,7 +99,9 @@ def crowd_error(session: Session) -> float:
     """The RMSE of predicting each of the person's ratings by the film's mean rating."""
     crowd, (rows, stars) = session.crowd, session.profile.rated()
     overall = np.nansum(crowd.means * crowd.counts) / max(1, crowd.size)
-    return float(np.sqrt(np.mean((np.nan_to_num(session.regard[rows], nan=overall) - stars) ** 2)))
+    return float(
+        np.sqrt(np.mean((np.nan_to_num(session.mean_stars[rows], nan=overall) - stars) ** 2))
+    )
 
 
 def _by_tag(catalog: Catalog, mine: Stars) -> list[Leaning]:
