@@ -18,7 +18,7 @@ from mftui.ui.dialogs.help import Help
 from mftui.ui.dialogs.palette import Palette
 from mftui.ui.frame import Frame
 from mftui.ui.pages import pages_of
-from mftui.ui.views.base import Subject, View
+from mftui.ui.views.base import ListView, Subject, View
 from mftui.ui.widgets import glyphs, runs
 from mftui.ui.widgets.spans import Span, quiet
 from mftui.ui.workers import MODEL_TASKS
@@ -100,7 +100,7 @@ class Actions(DOMNode):
             self.action_flow("match")
 
     async def action_similar(self, place: int) -> None:
-        if isinstance(item := self.view.item, int) and self.view.has_detail:
+        if isinstance(item := self.view.item, int) and isinstance(self.view, ListView):
             for row in self.view.recommender.similar(item, SIMILAR)[place : place + 1]:
                 await self.action_show("similar", row)
 

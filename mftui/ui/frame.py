@@ -5,7 +5,6 @@ from typing import TypeVar
 
 from textual import events, on
 from textual.app import ComposeResult
-from textual.containers import Container
 from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.widget import Widget
@@ -19,11 +18,11 @@ from mftui.ui.keys import Keymap
 from mftui.ui.navigation import Navigator
 from mftui.ui.query_editor import QueryEditor
 from mftui.ui.status import StatusLine
-from mftui.ui.views.base import Subject, View
+from mftui.ui.views.base import ListView, Subject, View
 from mftui.ui.widgets import chrome
 from mftui.ui.widgets.chrome import TALL, WIDE
 from mftui.ui.widgets.detail import DetailPane
-from mftui.ui.widgets.line_view import LineView
+from mftui.ui.widgets.line_view import LineView, Panel
 from mftui.ui.widgets.query_bar import QueryBar
 from mftui.ui.widgets.row_list import RowList
 from mftui.ui.widgets.spans import Line, Span
@@ -39,6 +38,7 @@ class Frame(Screen[None]):
     """The main screen. What its keys and clicks do is in actions.py."""
 
     AUTO_FOCUS = ""
+    BLANK = True  # Its widgets cover it, so there is nothing to render.
     # By default, a change of focus would repaint the whole screen.
     focused: Reactive[Widget | None] = Reactive(None, repaint=False)
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
@@ -54,14 +54,14 @@ class Frame(Screen[None]):
             "-wide" if width >= WIDE else "-narrow", "-tall" if height >= TALL else "-short"
         )
         self._shown = self.session, self.session.profile
-        self._holder = Container(id="views")
+        self._holder = Panel(id="views")
         self.pages = Navigator(background, self._holder, self.changed)
         self.top = LineView(self._draw_header, id="header")
         self.bar = LineView(lambda width: self.view.draw_bar(width), id="bar")
         self.query_bar = QueryBar(
             keymap.label("search"), lambda *at: self.session.complete(*at), self._query_note
         )
-        self.detail = DetailPane(background, lambda: self.view.item, lambda: self.view.body)
+        self.detail = DetailPane(background, lambda: self.view.body)
         self.status = StatusLine(background, lambda: self.view)
         self.hints = LineView(self._draw_hints, id="footer")
         self.editor = QueryEditor(self.query_bar, self.pages, self.status, self.update)
@@ -77,7 +77,7 @@ class Frame(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield self.top
-        with Container(id="middle"):
+        with Panel(id="middle"):
             with self._holder:
                 yield from (self.bar, self.query_bar, self.view)
             yield self.detail
@@ -169,7 +169,7 @@ class Frame(Screen[None]):
         (before, profile), self._shown = self._shown, (now, now.profile)
         if profile is not now.profile and (before is now or not before.same_rows(now)):
             self.pages.forget()
-        self.detail.display = self.view.has_detail
+        self.detail.display = isinstance(self.view, ListView)
         if self.view.is_mounted:
             self.view.enter()
             self.update()
@@ -210,7 +210,7 @@ class Frame(Screen[None]):
             self.detail.redraw()
 
     def _fetch_overviews(self) -> None:
-        if self.view.has_detail and not self.editor.is_typing:
+        if isinstance(self.view, ListView) and not self.editor.is_typing:
             self.background.fetch_overviews(self.view.rows_in_view())
 
     def _query_note(self) -> Line:

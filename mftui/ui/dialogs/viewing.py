@@ -9,7 +9,6 @@ from typing import ClassVar, NamedTuple
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, TextArea
 
 from mftui.errors import MftuiError
@@ -17,8 +16,8 @@ from mftui.session.diary import DAY_EXAMPLES, typed_day, typed_tags
 from mftui.ui.dialogs.basic import LONGEST_TEXT, Dialog
 from mftui.ui.keys import keymap_of
 from mftui.ui.widgets import glyphs
-from mftui.ui.widgets.line_view import LineView
-from mftui.ui.widgets.spans import Line, Span, fit, quiet
+from mftui.ui.widgets.line_view import LineView, Panel
+from mftui.ui.widgets.spans import Line, Span, quiet
 
 FIELDS = ("Day", "Stars", "Like", "Rewatch", "Tags", "Note")
 _STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
@@ -74,7 +73,7 @@ class ViewingDialog(Dialog[str | None]):
         self._first = self.draft = draft
         self._save, self._is_warned, self.field = save, False, "Stars"
         day = "today" if draft.day == date.today() else str(draft.day or "")
-        self.day = Input(day, "none", compact=True, max_length=LONGEST_TEXT)
+        self.day = Input(day, "none", compact=True, max_length=LONGEST_TEXT, id="day")
         self.tags = Input(", ".join(draft.tags), "none", compact=True, select_on_focus=False)
         self.note = Note(draft.note, compact=True, highlight_cursor_line=False, placeholder="none")
         self._boxes: dict[str, Input | Note] = {
@@ -82,11 +81,10 @@ class ViewingDialog(Dialog[str | None]):
             "Tags": self.tags,
             "Note": self.note,
         }
-        self._labels = LineView(self._draw_labels, classes="labels")
-        self._choices = LineView(self._draw_choices, classes="choices")
+        self._sheet = LineView(self._draw, classes="sheet")  # The boxes lie over it.
 
     def parts(self) -> ComposeResult:
-        yield Horizontal(self._labels, Vertical(self.day, self._choices, self.tags, self.note))
+        yield Panel(self._sheet, self.day, self.tags, self.note)
 
     def explanation(self) -> str:
         if self.field == "Day" and self.day.value != "today":
@@ -175,20 +173,23 @@ class ViewingDialog(Dialog[str | None]):
             self.draft = draft._replace(rewatch=not draft.rewatch)
 
     def _redraw(self) -> None:
-        for part in (self._labels, self._choices, self.remark):
-            part.redraw()
+        self._sheet.redraw()
+        self.remark.redraw()
 
-    def _draw_labels(self, width: int) -> list[Line]:
+    def _draw(self, width: int) -> list[Line]:
+        choices = self._choices()
         return [
             [
                 Span("▸ " if is_here else "  ", "accent"),
-                Span(field, "strong" if is_here else "quiet", f"screen.go('{field}')"),
+                Span(f"{field:9}", "strong" if is_here else "quiet", f"screen.go('{field}')"),
+                *choices.get(field, ()),
             ]
             for field in FIELDS
             for is_here in [field == self.field]
         ]
 
-    def _draw_choices(self, width: int) -> list[Line]:
+    def _choices(self) -> dict[str, Line]:
+        """Draw the values of the fields that have no box."""
         draft = self.draft
         given = glyphs.stars(draft.stars) if draft.stars else ""
         stars = [
@@ -197,8 +198,8 @@ class ViewingDialog(Dialog[str | None]):
         ]
         like = Span("♥ yes", "bad") if draft.liked else quiet("no")
         rewatch = Span(_REWATCH[draft.rewatch], "plain" if draft.rewatch else "quiet")
-        return [
-            [*stars, quiet(f"  {draft.stars:g}" if draft.stars else "")],
-            [like._replace(click="screen.go('Like', 'like')")],
-            fit([rewatch._replace(click="screen.go('Rewatch', 'right')")], width),
-        ]
+        return {
+            "Stars": [*stars, quiet(f"  {draft.stars:g}" if draft.stars else "")],
+            "Like": [like._replace(click="screen.go('Like', 'like')")],
+            "Rewatch": [rewatch._replace(click="screen.go('Rewatch', 'right')")],
+        }

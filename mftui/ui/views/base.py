@@ -7,9 +7,6 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.geometry import Size
-from textual.reactive import Reactive
 
 from mftui.search.query import Query
 from mftui.search.selection import Selection
@@ -24,7 +21,7 @@ from mftui.ui.keys import keymap_of
 from mftui.ui.pages import PAGES, pages_of
 from mftui.ui.widgets.chrome import key_hint, pager
 from mftui.ui.widgets.columns import MINE, Column, about, guess, rating_and_votes
-from mftui.ui.widgets.line_view import LineView
+from mftui.ui.widgets.line_view import LineView, Panel
 from mftui.ui.widgets.movie_list import MovieList
 from mftui.ui.widgets.row_list import RowList
 from mftui.ui.widgets.spans import Line, Span, apart, centred, quiet, width_of, wrapped
@@ -35,12 +32,9 @@ RATING = "rate_1..rate_5=rate, half_up half_down=half"
 Subject = Hashable  # the film, the person or the file that a page is about
 
 
-class View(Vertical):
+class View(Panel):
     """A page. By default it is one sheet of text under a one-line bar."""
 
-    # A view never scrolls, so skip the two extra layouts that a new size would cause.
-    virtual_size = Reactive(Size(0, 0), repaint=False)
-    has_detail: ClassVar[bool] = False
     takes_query: ClassVar[bool] = False
     takes_words: ClassVar[bool] = False  # Elsewhere a query's words go to the whole catalog.
     takes_dials: ClassVar[bool] = False  # whether steering's fame and variety apply
@@ -76,9 +70,6 @@ class View(Vertical):
     def tally(self) -> Line:
         """The text to the right of the query, such as a count of films."""
         return []
-
-    def rows_in_view(self) -> list[int]:
-        return [item] if isinstance(item := self.item, int) else []
 
     @property
     def nudged(self) -> Item | None:
@@ -184,7 +175,9 @@ class View(Vertical):
 
 
 class ListView(View):
-    has_detail = takes_query = True
+    """A page that lists films, with the detail pane beside or under it."""
+
+    takes_query = True
     # The first orders that the sort key cycles through; "" is the order of `films`.
     orders: Sequence[str] = ("",)
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from textual.app import ComposeResult
-from textual.containers import Horizontal
 
 from mftui.engine.settings import MODELS
 from mftui.session.cards import Card, Item
@@ -39,7 +38,7 @@ class Compare(ListView):
         return chosen, others[self._turns % len(others)]
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(*self.lists)
+        yield from self.lists
 
     def hints(self) -> str:
         return f"model=left model, sort=right model, left right=side, {RATING}, next_page"

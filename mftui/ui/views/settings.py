@@ -3,7 +3,6 @@
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.containers import Container, Horizontal
 
 from mftui.engine.settings import MODELS, Setting
 from mftui.session.inspection import LossCurve, is_tiny, loss_curve, own_weights
@@ -13,7 +12,7 @@ from mftui.ui.views.fetched import Fetched
 from mftui.ui.widgets import glyphs
 from mftui.ui.widgets.curves import Plot, plotted
 from mftui.ui.widgets.form import Field, Form
-from mftui.ui.widgets.line_view import LineView
+from mftui.ui.widgets.line_view import LineView, Panel
 from mftui.ui.widgets.runs import Runs
 from mftui.ui.widgets.spans import Line, Span, flowed, heading, quiet, wrapped
 
@@ -30,9 +29,9 @@ class Settings(View):
         self._losses = Fetched[LossCurve](self.background, "losses")
 
     def compose(self) -> ComposeResult:
-        with Horizontal(classes="bench"):
+        with Panel(classes="bench"):
             yield self.form
-            with Container():
+            with Panel():
                 yield self.plot
                 yield self.weights
         yield self.help

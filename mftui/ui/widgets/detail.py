@@ -6,7 +6,6 @@ from itertools import chain
 
 from mftui.film import Film
 from mftui.search.people import Person
-from mftui.session.cards import Item
 from mftui.session.detail import Detail, describe
 from mftui.session.listing import Listing
 from mftui.session.people import filmography
@@ -32,36 +31,34 @@ from mftui.ui.widgets.spans import (
 )
 from mftui.ui.workers import Workers
 
+EDGE = "│  "  # between the list and a pane beside it
 SITES = ("IMDb", "Letterboxd", "TMDb", "JustWatch")
 
 
 class DetailPane(LineView):
-    """Shows the current `item`. `body` returns the list widget that the item is in."""
+    """Shows the item under the cursor of the list that `body` returns."""
 
-    def __init__(
-        self,
-        background: Workers,
-        item: Callable[[], Item | None],
-        body: Callable[[], LineView],
-    ) -> None:
+    def __init__(self, background: Workers, body: Callable[[], LineView]) -> None:
         super().__init__()
-        self._background, self._item, self._body = background, item, body
-        self._keymap = keymap_of(self)
+        self._background, self._body, self._keymap = background, body, keymap_of(self)
 
     def draw(self, width: int) -> list[Line]:
-        item, height, is_wide = self._item(), self.room.height, self.screen.has_class("-wide")
-        if isinstance(item, int | Film):
-            detail = self._describe(item, 2 if is_wide and height < 30 else 5)
-            return (self._beside if is_wide else self._below)(detail, width, height)[:height]
-        lines = self._person(item, width - 4 * (not is_wide)) if item else []
-        return (lines if is_wide else [[Span("─" * width, "rule")], *_indented(lines)])[:height]
+        height, is_wide = self.room.height, self.screen.has_class("-wide")
+        lines = self._content(width - len(EDGE) * is_wide, height, is_wide)[:height]
+        if is_wide:
+            return [[Span(EDGE, "rule"), *line] for line in lines + [[]] * (height - len(lines))]
+        return lines
 
-    def _describe(self, item: int | Film, reasons: int) -> Detail:
-        session, body = self._background.session, self._body()
-        if not isinstance(body, MovieList):
-            return describe(session, item, reasons)
-        detail = describe(session, item, reasons, body.items, body.cursor)
-        return replace(detail, card=body.card(body.cursor))  # In the Diary, it names the viewing.
+    def _content(self, width: int, height: int, is_wide: bool) -> list[Line]:
+        body = self._body()
+        if isinstance(body, MovieList) and isinstance(body.item, int | Film):
+            session, reasons = self._background.session, 2 if is_wide and height < 30 else 5
+            detail = describe(session, body.item, reasons, body.items, body.cursor)
+            detail = replace(detail, card=body.card(body.cursor))  # The Diary's has the viewing.
+            return (self._beside if is_wide else self._below)(detail, width, height)
+        item = body.item if isinstance(body, MovieList) else None
+        lines = self._person(item, width - 4 * (not is_wide)) if isinstance(item, Person) else []
+        return lines if is_wide else [[Span("─" * width, "rule")], *_indented(lines)]
 
     def _below(self, detail: Detail, width: int, height: int) -> list[Line]:
         """Lay out the short, wide pane: what the film is and why it may suit, then figures."""

@@ -1,4 +1,4 @@
-"""The base widget. It renders only visible lines, so a long list costs no more than a short one."""
+"""The base widgets. Only visible lines are rendered, so a list costs the same at any length."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -6,13 +6,23 @@ from typing import Any
 
 from rich.segment import Segment
 from rich.style import Style
+from textual.containers import Container
 from textual.geometry import Region, Size
+from textual.reactive import Reactive
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from mftui.text import showable
 from mftui.ui.themes import span_style
 from mftui.ui.widgets.spans import Line, Span, merged
+
+
+class Panel(Container):
+    """A container that only lays out its children, and spares Textual's other work for one."""
+
+    BLANK = True
+    # A panel never scrolls, so skip the two extra layouts that a new size would cause.
+    virtual_size = Reactive(Size(0, 0), repaint=False)
 
 
 class LineView(ScrollView, can_focus=False, inherit_bindings=False):
@@ -26,7 +36,6 @@ class LineView(ScrollView, can_focus=False, inherit_bindings=False):
         self._drawer, self.cursor = draw, 0
         self._lines: list[Line] = []
         self._drawn_for = Size(0, 0)
-        self._base = Style()
 
     @property
     def room(self) -> Size:
@@ -59,30 +68,34 @@ class LineView(ScrollView, can_focus=False, inherit_bindings=False):
         onward = {"down": 1, "page_down": page, "bottom": length}
         return onward.get(way) or -{"up": 1, "page_up": page, "top": length}.get(way, 0)
 
+    def line_at(self, y: int) -> tuple[Line, bool]:
+        """The line that is `y` from the top of the widget, and whether the cursor is on it."""
+        y += self.scroll_offset.y
+        return self._lines[y] if y < len(self._lines) else [], False
+
     def render_lines(self, crop: Region) -> list[Strip]:
-        """Skip Textual's styling pass, for speed, unless it must add padding or remove colour."""
+        """Render without Textual's slow styling pass. So no border or top padding is drawn."""
         if self.room != self._drawn_for:
             self.redraw()
-        self._base = self.visual_style.rich_style
-        if self.app.no_color or any(self.styles.gutter):
-            return super().render_lines(crop)
-        strips = map(self.render_line, crop.line_range)
-        return [strip.crop_extend(crop.x, crop.right, self._base) for strip in strips]
-
-    def render_line(self, y: int) -> Strip:
-        y += self.scroll_offset.y
-        return self.strip(self._lines[y] if y < len(self._lines) else [])
-
-    def strip(self, line: Line, cursor: bool = False) -> Strip:
-        return _strip(tuple(line), self._drawn_for.width, self._base, self.app.theme, cursor)
+        margin, app = Span(" " * self.styles.padding.left), self.app
+        base, width = self.visual_style.rich_style, len(margin.text) + self._drawn_for.width
+        base = base.without_color if app.no_color else base
+        strips = (
+            _strip((margin, *line), width, base, app.theme, has_cursor, app.no_color)
+            for line, has_cursor in map(self.line_at, crop.line_range)
+        )
+        return [strip.crop_extend(crop.x, crop.right, base) for strip in strips]
 
 
 @lru_cache(1024)
-def _strip(line: tuple[Span, ...], width: int, base: Style, theme: str, cursor: bool) -> Strip:
+def _strip(
+    line: tuple[Span, ...], width: int, base: Style, theme: str, has_cursor: bool, no_color: bool
+) -> Strip:
     """The line's Strip, cached: most lines repeat between frames, and a Strip caches too."""
-    over = span_style(theme, "cursor" if cursor else "plain")
-    segments = []
-    for text, name, click in merged(line):
+    cursor, segments = span_style(theme, "cursor" if has_cursor else "plain"), []
+    for text, name, click in [*merged(line), Span(" " * width)]:
+        style = base + span_style(theme, name) + cursor
+        style = style.without_color if no_color else style
         action = Style.from_meta({"@click": click}) if click else None
-        segments.append(Segment(showable(text), base + span_style(theme, name) + over + action))
-    return Strip(segments).adjust_cell_length(width, base + over)
+        segments.append(Segment(showable(text), style + action))
+    return Strip(segments).adjust_cell_length(width)

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from textual.containers import Vertical
 from textual.widgets import Input
 
 from mftui.search.completion import Completion
-from mftui.ui.widgets.line_view import LineView
+from mftui.ui.widgets.line_view import LineView, Panel
 from mftui.ui.widgets.spans import Line, Span, apart, fit, joined, quiet, width_of, wrapped
 
 LONGEST_QUERY = 500
@@ -14,7 +13,7 @@ PROMPT, NOTE = 4, 15  # the widths to either side of the box, as in widgets.tcss
 PLACEHOLDER = "Search by title, name or mood, or narrow: genre:drama"
 
 
-class QueryBar(Vertical):
+class QueryBar(Panel):
     """Lines of text, with the box laid over the first line while a query is typed."""
 
     def __init__(

@@ -6,7 +6,6 @@ from typing import Generic, TypeVar
 from textual import events
 from textual.geometry import Size
 from textual.message import Message
-from textual.strip import Strip
 
 from mftui.ui.widgets.line_view import LineView
 from mftui.ui.widgets.spans import Line, Span, centred, paragraphs
@@ -79,17 +78,17 @@ class RowList(LineView, Generic[T]):
             if top != self.scroll_offset.y:
                 self.scroll_to(y=top, animate=False, immediate=True, force=True)
 
-    def render_line(self, y: int) -> Strip:
+    def line_at(self, y: int) -> tuple[Line, bool]:
         if not self.length:
-            return super().render_line(y)
+            return super().line_at(y)
         width = self._drawn_for.width - MARGINS
         if y < self.header_height:
-            return self.strip([Span("  "), *self.header(width)])
+            return [Span("  "), *self.header(width)], False
         index = y - self.header_height + self.scroll_offset.y
         if index >= self.length:
-            return self.strip([])
+            return [], False
         here = self.active and index == self.cursor
-        return self.strip([Span("▸ " if here else "  ", "accent"), *self.row(index, width)], here)
+        return [Span("▸ " if here else "  ", "accent"), *self.row(index, width)], here
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if (index := self._index_at(event)) is not None:
