@@ -152,6 +152,8 @@ class Frame(Screen[None]):
 
     def arrived(self) -> None:
         """Show a change from the background. The cursor keeps its film, as a key may be coming."""
+        if not self.app.is_running:  # A task can end while the widgets are being removed.
+            return
         if not (self._has_had_key or self.view.body.cursor):
             self.view.rewind()  # Until the first key, the list stays at its top instead.
         (before, profile), now, view, item = self._shown, self.session, self.view, self.view.item
