@@ -85,7 +85,9 @@ async def test_the_diary_changes_removes_and_undoes(launch, session):
         await person.type("y]]]")
         assert all(word in person.lines[2] for word in ("Ratings", "Unmatched", "3 logged"))
         assert person.text.count("Jan 2024") == 1 and "[b]x[/]" in person.cursor_line
-        await person.press("right", "enter", "5", "up", *"2023-06-01", "enter")
+        await person.press("G")
+        assert "Watched  2024-01-05" in person.text  # The pane leads with the cursor's viewing.
+        await person.press("g", "right", "enter", "5", "up", *"2023-06-01", "enter")
         assert re.search("Jun 2023.*Fargo.*★★★★★", person.cursor_line)
         await person.type("gX")
         assert [each[:3] for each in logged(session)] == [

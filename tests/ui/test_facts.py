@@ -105,6 +105,15 @@ async def test_the_film_stays_under_the_cursor_as_the_facts_come_and_go(launch, 
             assert saved()[title] == 4
 
 
+async def test_a_page_about_one_film_is_left_when_the_rows_change(launch):
+    async with launch() as person:
+        await person.type("/fargo\n\njj")
+        assert "More like Fargo" in person.text
+        person.app.background.switch_data("tiny-romance")
+        await person.see("Using tiny-romance")
+        assert "More like" not in person.text and "/ fargo" in person.text
+
+
 async def test_a_film_of_ones_own_becomes_the_catalogs_under_the_cursor(launch, tmp_path):
     async with launch() as person:
         main = person.app.main
