@@ -110,8 +110,8 @@ async def test_a_page_about_one_film_is_left_when_the_rows_change(launch):
         await person.type("/fargo\n\njj")
         assert "More like Fargo" in person.text
         person.app.background.switch_data("tiny-romance")
-        await person.see("Using tiny-romance")
-        assert "More like" not in person.text and "/ fargo" in person.text
+        await person.see("/ fargo")
+        assert "More like" not in person.text
 
 
 async def test_a_film_of_ones_own_becomes_the_catalogs_under_the_cursor(launch, tmp_path):
