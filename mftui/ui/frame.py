@@ -208,6 +208,7 @@ class Frame(Screen[None]):
         self._redraw_detail()
 
     def _redraw_detail(self) -> None:
+        self.detail.is_held_back = False
         if self.detail.display:
             self.detail.redraw()
 

@@ -41,10 +41,12 @@ class DetailPane(LineView):
     def __init__(self, background: Workers, body: Callable[[], LineView]) -> None:
         super().__init__()
         self._background, self._body, self._keymap = background, body, keymap_of(self)
+        self.is_held_back = True  # The pane is slow, so it is blank until the first list is painted.
 
     def draw(self, width: int) -> list[Line]:
         height, is_wide = self.room.height, self.screen.has_class("-wide")
-        lines = self._content(width - len(EDGE) * is_wide, height, is_wide)[:height]
+        inner = width - len(EDGE) * is_wide
+        lines = [] if self.is_held_back else self._content(inner, height, is_wide)[:height]
         if is_wide:
             return [[Span(EDGE, "rule"), *line] for line in lines + [[]] * (height - len(lines))]
         return lines
