@@ -20,3 +20,9 @@ def showable(text: str) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quoted(cell: object) -> str:
+    """A value in quotes, shortened, for an error message."""
+    text = plain(str(cell))
+    return f"'{text[:40]}…'" if len(text) > 40 else f"'{text}'"

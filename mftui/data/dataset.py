@@ -13,8 +13,8 @@ from mftui.data.features import Features, movie_features
 from mftui.errors import MftuiError
 from mftui.film import Film
 from mftui.search.tags import Series, Tags
-from mftui.tables.columns import as_ids, ids_like, is_plain_type
-from mftui.tables.delimited import parse_numbers, quoted
+from mftui.tables.columns import as_ids, ids_like, is_plain_type, parse_numbers
+from mftui.text import quoted
 
 MovieId = int | str
 PAIR = ["user_id", "movie_id"]

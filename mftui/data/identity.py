@@ -12,8 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from mftui.tables.columns import map_distinct
-from mftui.tables.delimited import parse_numbers
+from mftui.tables.columns import map_distinct, parse_numbers
 
 Sample = NDArray[np.uint64]  # Sorted. The last byte stands for the rating, the rest for the pair.
 

@@ -10,8 +10,9 @@ from typing import Any
 import polars as pl
 
 from mftui.data.dataset import Dataset
+from mftui.data.facts.installing import read_folder
 from mftui.data.facts.joining import join_facts
-from mftui.data.facts.store import Facts, open_installed, read_folder
+from mftui.data.facts.store import Facts, open_installed
 from mftui.data.reading import read_catalog, read_ratings
 from mftui.data.sources import Source, find_source
 from mftui.errors import Ambiguous, MftuiError

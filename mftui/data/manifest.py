@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from mftui.errors import MftuiError
 from mftui.tables.answers import Answers, check_answers
 from mftui.tables.archive import Member
-from mftui.tables.delimited import decode, quoted
+from mftui.tables.delimited import decode
+from mftui.text import quoted
 
 _ANSWERS = ("scale", "columns", "shape", "sheet", "dates", "encoding")
 _KEYS = (*_ANSWERS, "skip_unknown_movies", "defaults")

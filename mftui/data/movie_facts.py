@@ -2,8 +2,7 @@
 
 import polars as pl
 
-from mftui.tables.columns import as_text, plain_cells
-from mftui.tables.delimited import parse_numbers
+from mftui.tables.columns import as_text, parse_numbers, plain_cells
 from mftui.tables.roles import DIRECTOR, Role, Sign, TableColumn, has_words
 
 NO_VALUE = ["na", "n/a", "#n/a", "nan", "null", "none", "\\n", "-", "–", "?", "unknown"]

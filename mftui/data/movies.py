@@ -14,8 +14,16 @@ from mftui.errors import MftuiError
 from mftui.search.titles import split_title
 from mftui.tables import roles
 from mftui.tables.archive import Member
-from mftui.tables.columns import as_ids, as_text, ids_like, map_distinct, plain_cells, whole_numbers
-from mftui.tables.delimited import Table, join_tables, parse_numbers
+from mftui.tables.columns import (
+    as_ids,
+    as_text,
+    ids_like,
+    map_distinct,
+    parse_numbers,
+    plain_cells,
+    whole_numbers,
+)
+from mftui.tables.delimited import Table, join_tables
 from mftui.tables.members import Layout
 from mftui.tables.roles import Role, Sign, TableColumn
 from mftui.text import plain

@@ -6,14 +6,17 @@ import os
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mftui.data.editions import EDITIONS
 from mftui.errors import MftuiError
 from mftui.paths import find_paths
 from mftui.tables.answers import Answers, check_answers
 from mftui.tables.archive import Member, file_member, is_zip, list_members, reading, typed_path
-from mftui.tables.delimited import Table, quoted
-from mftui.text import plain
+from mftui.text import plain, quoted
+
+if TYPE_CHECKING:
+    from mftui.tables.delimited import Table
 
 BUNDLED = {  # name: folder, description
     "bundled": ("ml-latest-small-2016", "100,004 ratings, films up to 2016"),
@@ -49,7 +52,7 @@ class Source:
     path: Path  # a folder, a zip, or a ratings file
     movies: Path | None = None  # a movies table with an unusual name, or in another folder
     answers: Answers = field(default_factory=Answers)  # about the ratings' table
-    table: Table | None = None  # The ratings of a data set that has no files.
+    table: "Table | None" = None  # The ratings of a data set that has no files.
 
     def files(self) -> dict[str, Member]:
         """The data set's files, by what they hold."""

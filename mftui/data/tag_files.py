@@ -10,8 +10,8 @@ from mftui.data.movies import ID_SIGNS
 from mftui.data.tag_names import tag_names
 from mftui.errors import MftuiError
 from mftui.tables.archive import Member
-from mftui.tables.columns import plain_cells, whole_numbers
-from mftui.tables.delimited import join_tables, parse_numbers
+from mftui.tables.columns import parse_numbers, plain_cells, whole_numbers
+from mftui.tables.delimited import join_tables
 from mftui.tables.members import Layout
 from mftui.tables.roles import Role, Sign
 

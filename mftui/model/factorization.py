@@ -21,6 +21,7 @@ from mftui.engine.update import extended
 from mftui.errors import MftuiError
 from mftui.model.indexing import positions
 
+ENGINE_VERSION = 6  # raise it when a stored model or checkpoint would no longer be right
 ROUNDING = 1e-4  # stars; a column of Q that stays below this is only rounding error
 
 

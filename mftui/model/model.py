@@ -1,4 +1,7 @@
-"""The public model: the crowd's factorization, with every film of the catalog placed by it."""
+"""The public model: the crowd's factorization, with every film of the catalog placed by it.
+
+The modules that fit, place and update are imported on use: a launch from the cache needs none.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -23,12 +26,8 @@ from mftui.engine.watching import WatchModel
 from mftui.errors import MftuiError
 from mftui.model.factorization import Factorization
 from mftui.model.film_kinds import FilmKinds
-from mftui.model.guessing import guess_tags
 from mftui.model.indexing import positions
-from mftui.model.placing import place_films
 from mftui.model.taste import Taste, check_count, rows_of
-from mftui.model.training import train
-from mftui.model.updating import update
 from mftui.progress import SILENT, Progress
 from mftui.search.tags import Tags
 from mftui.tables.columns import is_plain_type
@@ -68,12 +67,16 @@ class Model:
 
     @cached_property
     def placement(self) -> Placement:
-        return self.placed or place_films(self.factorization, self.catalog, SILENT)
+        return self.placed or place(self.factorization, self.catalog).placement
 
     @cached_property
     def guesses(self) -> Tags:
         """Guessed moods for films with few tags."""
-        return self.guessed or guess_tags(self.placement, self.catalog.tags)
+        if self.guessed:
+            return self.guessed
+        from mftui.model.guessing import guess_tags
+
+        return guess_tags(self.placement, self.catalog.tags)
 
     def predict(self, pairs: pl.DataFrame) -> Floats:
         """Predict the stars for each row of a table with the columns user_id and movie_id.
@@ -123,6 +126,8 @@ class Model:
 
     def update(self, ratings: pl.DataFrame) -> "Model":
         """Return this model with more ratings, by any users. A repeated rating replaces the old."""
+        from mftui.model.updating import update
+
         rated = check_ratings(ratings, self.catalog)["movie_id"].unique()
         catalog = self.catalog.owning(self.catalog.rows(rated))
         crowd = self.factorization
@@ -230,11 +235,15 @@ class Model:
 
 def place(factorization: Factorization, catalog: Catalog, progress: Progress = SILENT) -> Model:
     """Build a model and place its films now, so that its first ranking is not delayed."""
+    from mftui.model.placing import place_films
+
     return Model(factorization, catalog, place_films(factorization, catalog, progress))
 
 
 def fit(data: Dataset, model: str = "hybrid", **settings: Value) -> Model:
     """Fit "hybrid", "latent", "sgd" or "features" to a data set."""
+    from mftui.model.training import train
+
     if not isinstance(data, Dataset):
         raise MftuiError(f"fit takes a data set from mftui.load, not {type(data).__name__}")
     return Model(train(data.own, model, settings), data.catalog)

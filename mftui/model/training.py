@@ -20,11 +20,10 @@ from mftui.engine.ratings import Ratings, packed
 from mftui.engine.settings import MODELS, Value, resolve
 from mftui.engine.solver import one_blas_thread
 from mftui.errors import MftuiError
-from mftui.model.factorization import CrowdUsers, Factorization, chosen_features
+from mftui.model.factorization import ENGINE_VERSION, CrowdUsers, Factorization, chosen_features
 from mftui.model.indexing import indexed, indexed_of_known_users
 from mftui.progress import SILENT, Progress
 
-ENGINE_VERSION = 6  # raise it when a stored model or checkpoint would no longer be right
 CHECKPOINT_SECONDS = 20.0
 SCORED_RATINGS = 20_000
 PREVIEW_RATINGS = 2_000_000

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from mftui.data.facts import imdb, store
+from mftui.data.facts import store
 from mftui.errors import MftuiError
 from mftui.paths import find_paths
 from mftui.progress import SILENT, Progress
@@ -29,6 +29,8 @@ class FactsStatus:
 
     @property
     def has_cast(self) -> bool:
+        from mftui.data.facts import imdb
+
         return imdb.PRINCIPALS.name in self.files
 
     @property
@@ -57,10 +59,11 @@ def facts_status(verify: bool = False) -> FactsStatus | None:
 
 def add_facts(folder: Path, progress: Progress = SILENT) -> None:
     from mftui import net
+    from mftui.data.facts import installing
 
-    facts = store.read_folder(folder, progress)
+    facts = installing.read_folder(folder, progress)
     with net.alone(LOCK):
-        store.install(facts)
+        installing.install(facts)
 
 
 def remove_facts() -> None:

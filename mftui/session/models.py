@@ -11,10 +11,8 @@ from pathlib import Path
 from mftui.data.dataset import Dataset
 from mftui.engine.settings import MODELS, Value, resolve
 from mftui.errors import MftuiError
-from mftui.model.factorization import Factorization, fetch_factorization
+from mftui.model.factorization import ENGINE_VERSION, Factorization, fetch_factorization
 from mftui.model.model import Model, place
-from mftui.model.training import ENGINE_VERSION, preview, train
-from mftui.model.updating import catch_up, only_gained_movies
 from mftui.progress import SILENT, Progress
 from mftui.session.crowd import Crowd, cached_catalog
 from mftui.session.placement import placed_model
@@ -37,6 +35,8 @@ def cached_model(
 
 def rough_model(crowd: Crowd, progress: Progress = SILENT) -> Model:
     """Fit a quick, rough model, to serve while the real one trains."""
+    from mftui.model.training import preview
+
     return place(preview(crowd.dataset(progress, hold=True)), crowd.catalog, progress)
 
 
@@ -50,6 +50,8 @@ def obtain_model(crowd: Crowd, recipe: Recipe, folder: Path, progress: Progress 
 def obtain_factorization(
     crowd: Crowd, recipe: Recipe, folder: Path, progress: Progress = SILENT
 ) -> Factorization:
+    from mftui.model.training import train
+
     path = _path(crowd, recipe, folder, crowd.catalog.has_facts)
     if cached := fetch_factorization(path, crowd.catalog.own):
         return cached
@@ -99,6 +101,8 @@ def _path(crowd: Crowd, recipe: Recipe, folder: Path, has_facts: bool) -> Path:
 
 
 def _caught_up(path: Path, crowd: Crowd, data: Dataset, progress: Progress) -> Factorization | None:
+    from mftui.model.updating import catch_up, only_gained_movies
+
     digests = path.stem.partition("-")[2], crowd.digest
     before, after = (cached_catalog(path.parent, digest) for digest in digests)
     if before and after and only_gained_movies(before, after):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from mftui.engine.settings import Value
-from mftui.model.training import ENGINE_VERSION
+from mftui.model.factorization import ENGINE_VERSION
 from mftui.progress import Progress
 from mftui.session.crowd import Crowd
 from mftui.session.models import settings_of

@@ -62,3 +62,13 @@ def plain_cells(cells: pl.Series) -> pl.Series:
     if len(unusual):
         cells = cells.replace(unusual, pl.Series([plain(cell) for cell in unusual]))
     return cells.str.strip_chars()
+
+
+def parse_numbers(cells: pl.Series) -> pl.Series:
+    """Floats, written with a decimal point or comma; null for anything else."""
+    numbers = cells.cast(pl.Float64, strict=False)
+    if cells.dtype == pl.String and numbers.null_count() > cells.null_count():
+        cells = cells.str.strip_chars().str.replace_many([",", "−"], [".", "-"])
+        numbers = cells.cast(pl.Float64, strict=False)
+    finite = numbers.is_finite()
+    return numbers if finite.all() else numbers.set(~finite.fill_null(False), None)

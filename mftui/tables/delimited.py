@@ -11,7 +11,7 @@ from typing import IO
 import polars as pl
 
 from mftui.errors import Ambiguous, MftuiError
-from mftui.text import plain
+from mftui.text import plain, quoted
 
 WHOLE_LINE = "\x1f"  # a separator that no line has, so each line is one cell
 HEADER_WITHIN = 200  # lines
@@ -129,21 +129,6 @@ def column_names(header: Sequence[str]) -> list[str]:
             name = f"{name or 'unnamed'} {position}"
         names[name.lower()] = name
     return list(names.values())
-
-
-def parse_numbers(cells: pl.Series) -> pl.Series:
-    """Floats, written with a decimal point or comma; null for anything else."""
-    numbers = cells.cast(pl.Float64, strict=False)
-    if cells.dtype == pl.String and numbers.null_count() > cells.null_count():
-        cells = cells.str.strip_chars().str.replace_many([",", "−"], [".", "-"])
-        numbers = cells.cast(pl.Float64, strict=False)
-    finite = numbers.is_finite()
-    return numbers if finite.all() else numbers.set(~finite.fill_null(False), None)
-
-
-def quoted(cell: object) -> str:
-    text = plain(str(cell))
-    return f"'{text[:40]}…'" if len(text) > 40 else f"'{text}'"
 
 
 def decode(raw: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:

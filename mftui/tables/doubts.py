@@ -8,8 +8,7 @@ import polars as pl
 from mftui.errors import MftuiError
 from mftui.tables import roles, vocabulary
 from mftui.tables.cells import YEAR, scale_in_name
-from mftui.tables.columns import as_text
-from mftui.tables.delimited import parse_numbers
+from mftui.tables.columns import as_text, parse_numbers
 from mftui.tables.roles import ColumnChoice, TableColumn, has_imdb_links, has_words
 from mftui.tables.services import holds_by_name
 from mftui.tables.vocabulary import NAMING

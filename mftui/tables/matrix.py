@@ -8,7 +8,8 @@ import polars as pl
 from mftui.errors import MftuiError
 from mftui.tables import roles
 from mftui.tables.cells import YEAR, read_score
-from mftui.tables.delimited import Table, parse_numbers
+from mftui.tables.columns import parse_numbers
+from mftui.tables.delimited import Table
 from mftui.tables.forms import is_form, is_stamped, subjects
 from mftui.tables.roles import CROSSES, ColumnChoice, TableColumn, has_scores, has_words, is_counter
 from mftui.tables.vocabulary import NAMING

@@ -9,11 +9,12 @@ import polars as pl
 
 from mftui.errors import MftuiError
 from mftui.tables.archive import Member
-from mftui.tables.delimited import FindHeader, Header, Table, column_names, quoted, read_blocks
+from mftui.tables.delimited import FindHeader, Header, Table, column_names, read_blocks
 from mftui.tables.documents import read_document
 from mftui.tables.headers import named_header
 from mftui.tables.roles import ColumnChoice, Role, TableColumn, listing
 from mftui.tables.workbook import choose_sheet, with_tabs
+from mftui.text import quoted
 
 LARGEST_FILE = 4_000  # MB, unzipped; the ratings of MovieLens 32M take 877
 

@@ -15,7 +15,8 @@ import polars as pl
 from mftui.errors import Ambiguous, MftuiError, as_argument
 from mftui.film import parse_imdb_id, parse_tmdb_id
 from mftui.tables.cells import SCALE_IN_NAME, is_blank, parse_score, parse_whole, read_score
-from mftui.tables.delimited import Table, quoted
+from mftui.tables.delimited import Table
+from mftui.text import quoted
 
 SAMPLE = 200  # The number of cells by which a column is judged.
 

@@ -8,12 +8,13 @@ import polars as pl
 from mftui.errors import MftuiError
 from mftui.tables import vocabulary
 from mftui.tables.cells import RatingScale, parse_score, parse_year, read_score, scale_in_name
-from mftui.tables.columns import as_text, map_distinct
+from mftui.tables.columns import as_text, map_distinct, parse_numbers
 from mftui.tables.dates import ORDERS, parse_moment
-from mftui.tables.delimited import Table, parse_numbers, quoted
+from mftui.tables.delimited import Table
 from mftui.tables.reading import Reading
 from mftui.tables.roles import CROSSES, SUMMARY, TableColumn
 from mftui.tables.services import PLAIN
+from mftui.text import quoted
 
 NOT_A_FILM = "not a film"
 MOST_MATRIX_CELLS = 50_000_000  # in a block

@@ -8,8 +8,8 @@ import polars as pl
 
 from mftui.errors import Ambiguous
 from mftui.tables.cells import RatingScale, parse_scale, parse_score, scale_in_name
-from mftui.tables.columns import map_distinct
-from mftui.tables.delimited import Table, parse_numbers
+from mftui.tables.columns import map_distinct, parse_numbers
+from mftui.tables.delimited import Table
 from mftui.tables.reading import Reading
 from mftui.tables.rows import is_marked, stated_scale
 

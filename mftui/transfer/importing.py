@@ -18,7 +18,7 @@ from mftui.journal.profile import Profile
 from mftui.tables.answers import Answers, check_answers
 from mftui.tables.archive import Member
 from mftui.tables.columns import as_text
-from mftui.tables.delimited import Table, quoted
+from mftui.tables.delimited import Table
 from mftui.tables.documents import read_document
 from mftui.tables.guess import find_header, guess
 from mftui.tables.reading import Preview, Reading, Result
@@ -26,7 +26,7 @@ from mftui.tables.roles import find_given, listing
 from mftui.tables.rows import by_role
 from mftui.tables.services import PLAIN, holds_by_name
 from mftui.tables.vocabulary import ROLES
-from mftui.text import plain
+from mftui.text import plain, quoted
 from mftui.transfer.files import MOST_MEGABYTES, choose_members, read_table
 from mftui.transfer.merging import check_type, import_parsed
 from mftui.transfer.own_export import read_own

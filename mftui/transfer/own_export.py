@@ -16,10 +16,10 @@ from mftui.journal.migration import with_refusals
 from mftui.journal.values import check_film, check_note, check_stars, check_viewing
 from mftui.tables.cells import parse_score, parse_whole, parse_year
 from mftui.tables.dates import find_orders, parse_day, spell_day
-from mftui.tables.delimited import decode, quoted
+from mftui.tables.delimited import decode
 from mftui.tables.vocabulary import is_yes
 from mftui.tables.writing import Row, unescape_formula
-from mftui.text import count, plain
+from mftui.text import count, plain, quoted
 from mftui.transfer.records import NO_RATING, ParsedFile, Record
 
 _NESTED = ("given_as", "matched_from", "beneath", "viewings", "lists", "sources")

@@ -26,7 +26,7 @@ from mftui.tables.answers import HOLDS
 from mftui.tables.cells import is_blank, parse_whole, parse_year
 from mftui.tables.columns import as_text, map_distinct
 from mftui.tables.dates import ORDERS, parse_clock, parse_day
-from mftui.tables.delimited import Table, quoted
+from mftui.tables.delimited import Table
 from mftui.tables.documents import html_text
 from mftui.tables.reading import Reading
 from mftui.tables.roles import TableColumn
@@ -34,7 +34,7 @@ from mftui.tables.rows import NOT_A_FILM, apply, is_marked, is_newest_first, mom
 from mftui.tables.services import PLAIN
 from mftui.tables.vocabulary import NAMING, are_names, is_yes, mark_of
 from mftui.tables.writing import unescape_formula
-from mftui.text import count, plain
+from mftui.text import count, plain, quoted
 from mftui.transfer.records import NO_RATING, ParsedFile, Record
 
 TableRow = dict[str, Any]  # keyed by role; blank cells are left out

@@ -8,8 +8,8 @@ import polars as pl
 import pytest
 
 import mftui
+from mftui.data.facts.installing import read_folder
 from mftui.data.facts.joining import join_facts
-from mftui.data.facts.store import read_folder
 from mftui.data.sources import find_source
 from mftui.session import thinning
 from mftui.session.crowd import open_crowd

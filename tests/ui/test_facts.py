@@ -5,7 +5,7 @@ import os
 import shutil
 import threading
 
-from mftui.data.facts import store
+from mftui.data.facts import installing, store
 from mftui.film import Film
 from mftui.session import setup
 from mftui.session.facts import facts_status, remove_facts
@@ -48,7 +48,7 @@ async def test_old_facts_are_mentioned(launch, tmp_path):
     install_facts(folder)
     for path in folder.iterdir():
         os.utime(path, (0, path.stat().st_mtime - 100 * 86_400))
-    store.install(store.read_folder(folder))
+    installing.install(installing.read_folder(folder))
     async with launch() as person:
         assert "months old" not in person.text  # The news of their coming goes first.
     async with launch() as person:

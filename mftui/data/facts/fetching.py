@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from mftui import net, storage
-from mftui.data.facts import imdb, store
+from mftui.data.facts import imdb, installing, store
 from mftui.data.facts.store import Extract, Facts
 from mftui.errors import MftuiError
 from mftui.paths import find_paths
@@ -28,7 +28,7 @@ def fetch_imdb(files: Sequence[imdb.ImdbFile], progress: Progress, cast_follows:
     """
     extracts, year = _installed_extracts(), date.today().year
     net.check_space(find_paths().downloads, max(file.megabytes for file in files) * 10**6)
-    for at, (file, stage) in enumerate(store.by_size(progress, files).items()):
+    for at, (file, stage) in enumerate(installing.by_size(progress, files).items()):
         wanted = file.wanted(Facts(extracts, year).frames, year)
         known = storage.fetch(_pending(file), "extract", Extract) or extracts.get(file.name)
         if known and file is imdb.NAMES and imdb.CREW not in files and has_names():
@@ -39,7 +39,7 @@ def fetch_imdb(files: Sequence[imdb.ImdbFile], progress: Progress, cast_follows:
             extracts[file.name] = _fetch(file, wanted, known, stage, bytes_after, hold)
         stage.report(1)
     progress.stage(1, 1, "Saving the facts").report(1)
-    store.install(Facts(extracts, year))
+    installing.install(Facts(extracts, year))
     discard_unfinished(file for file in files if not (cast_follows and file is imdb.NAMES))
 
 

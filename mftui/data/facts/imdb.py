@@ -16,7 +16,7 @@ from mftui.progress import Progress
 from mftui.search.titles import LONGEST_TITLE
 from mftui.tables.archive import reading
 from mftui.tables.columns import plain_cells
-from mftui.tables.delimited import quoted
+from mftui.text import quoted
 
 try:  # isal inflates three times as fast, but has no wheel for Windows on ARM.
     from isal.igzip import GzipFile

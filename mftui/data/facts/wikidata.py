@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from mftui.data.facts import imdb, store, wikimedia
+from mftui.data.facts import imdb, installing, store, wikimedia
 from mftui.data.facts.claims import COLUMNS, ITEM_PROPERTIES, Claims
 from mftui.data.facts.store import Facts
 from mftui.progress import Progress
@@ -53,12 +53,12 @@ _ITEM = r"/entity/(Q\d+)$"  # This skips Wikidata's "unknown value", whose addre
 
 def fetch_claims(facts: Facts, progress: Progress) -> None:
     """Look up the best-known films not yet looked up, or finish a run that was cut short."""
-    claims, ids = store.unfinished_claims() or (facts.claims, None)
+    claims, ids = installing.unfinished_claims() or (facts.claims, None)
     if ids is None:
         ids = _unasked(facts).head(IN_ONE_RUN)
     n_batches = -(-len(ids) // AT_ONCE)
     if n_batches:
-        store.keep_unfinished(claims, ids)
+        installing.keep_unfinished(claims, ids)
     try:
         for done in range(n_batches):
             replace(progress, label="Asking Wikidata").report(done / n_batches)
@@ -66,12 +66,12 @@ def fetch_claims(facts: Facts, progress: Progress) -> None:
             ids = ids[AT_ONCE:]
             # The app deletes this file when the person stops the run, so do not recreate it.
             if store.unfinished_path().exists():
-                store.keep_unfinished(claims, ids)
+                installing.keep_unfinished(claims, ids)
             if done + 1 in INSTALL_AFTER:
-                store.install_claims(claims)
+                installing.install_claims(claims)
     finally:
         if claims is not facts.claims:
-            store.install_claims(claims)
+            installing.install_claims(claims)
     store.unfinished_path().unlink(missing_ok=True)
 
 

@@ -41,7 +41,8 @@ class DetailPane(LineView):
     def __init__(self, background: Workers, body: Callable[[], LineView]) -> None:
         super().__init__()
         self._background, self._body, self._keymap = background, body, keymap_of(self)
-        self.is_held_back = True  # The pane is slow, so it is blank until the first list is painted.
+        # The pane is slow to draw, so it stays blank until the first list has been painted.
+        self.is_held_back = True
 
     def draw(self, width: int) -> list[Line]:
         height, is_wide = self.room.height, self.screen.has_class("-wide")
