@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from mftui.film import Film, parse_imdb_id
 from mftui.search.catalog import DOMINANT, Counts, Titled, popularity
@@ -40,9 +41,12 @@ class Matcher:
     """Matches films to one catalog. `cache` is the path prefix of that catalog's cached indexes."""
 
     def __init__(self, catalog: Titled, counts: Counts, cache: Path | None = None) -> None:
-        self.catalog, self.cache = catalog, cache
-        self._popularity = np.maximum(popularity(catalog.movies, counts), 1)
+        self.catalog, self._counts, self.cache = catalog, counts, cache
         self._keys = TitleKeys(catalog, cache)
+
+    @cached_property
+    def _popularity(self) -> NDArray[np.float64]:
+        return np.maximum(popularity(self.catalog.movies, self._counts), 1)
 
     def warm(self) -> None:
         """Build or read the index now. A profile whose films all have ids needs none."""

@@ -1,6 +1,5 @@
 """Splitting years and aliases off titles, and normalising titles for comparison."""
 
-import html
 import re
 import string
 import unicodedata
@@ -62,6 +61,8 @@ def split_year(raw: str) -> tuple[str, int | None]:
     """Clean a title, and split off the year in brackets at its end."""
     title = raw[:LONGEST_TITLE].strip()
     if "&" in title:
+        import html  # Its table of entities is slow to load, and seldom needed.
+
         title = _ENTITY.sub(lambda entity: html.unescape(entity[0]), title)
     if not title.isprintable() or "  " in title:
         title = plain(title)

@@ -47,12 +47,21 @@ class Crowd:
     facts_trouble: str = ""  # why the installed facts, or a part of them, could not be used
     _ratings: pl.DataFrame | None = None
 
-    def __post_init__(self) -> None:
-        own, added = self.histogram[: self.catalog.n_own], (0, self.catalog.n_added)
-        self.counts = np.pad(own.sum(axis=1), added)
-        self.size = int(self.counts.sum()) + self.left_out
+    @cached_property
+    def counts(self) -> NDArray[np.int64]:
+        """Each movie's number of ratings."""
+        return np.pad(self.histogram[: self.catalog.n_own].sum(axis=1), (0, self.catalog.n_added))
+
+    @cached_property
+    def size(self) -> int:
+        return int(self.counts.sum()) + self.left_out
+
+    @cached_property
+    def means(self) -> NDArray[np.float64]:
+        """Each movie's mean stars, or NaN if it has no ratings."""
+        sums = np.pad(self.histogram[: self.catalog.n_own] @ HALF_STARS, (0, self.catalog.n_added))
         with np.errstate(invalid="ignore"):
-            self.means = np.pad(own @ HALF_STARS, added) / self.counts  # NaN for an unrated movie
+            return np.asarray(sums / self.counts)
 
     @cached_property
     def search(self) -> Search:

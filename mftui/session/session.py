@@ -147,7 +147,7 @@ class Session:
         """Each film's mean rating in stars: IMDb's if it is installed, or else the crowd's."""
         if self.catalog.has_facts:
             return (self.catalog.movies["imdb_rating"] / 2).to_numpy()
-        return np.asarray(self.crowd.means)
+        return self.crowd.means
 
     def taste(self, profile: Profile | None = None, model: Model | None = None) -> Taste:
         """A profile's taste, cached until the profile or the model changes."""

@@ -6,8 +6,6 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from mftui.errors import MftuiError
-from mftui.tables.cells import parse_scale
-from mftui.tables.dates import ORDERS
 
 SHAPES = {
     "list": "one rating in each row",
@@ -48,6 +46,10 @@ class Answers:
 
 def check_answers(**options: Any) -> Answers:
     """Validate options from the API, a file or a command. `scale` may be a number or a pair."""
+    # Imported here, since a launch needs `Answers` but seldom has any to check.
+    from mftui.tables.cells import parse_scale
+    from mftui.tables.dates import ORDERS
+
     scale, columns = options.get("scale"), options.pop("columns", None) or {}
     if scale is not None:
         ends = scale if isinstance(scale, list | tuple) else [scale]
