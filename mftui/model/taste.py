@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from numbers import Integral
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -11,7 +12,6 @@ from numpy.typing import ArrayLike
 from mftui.arrays import Mask, Rows
 from mftui.data.dataset import Catalog, MovieId
 from mftui.engine import quick_round, ranking
-from mftui.engine.evidence import Evidence, Maker
 from mftui.engine.films import Films
 from mftui.engine.ranking import PAGES, Page
 from mftui.engine.solver import Floats, Indices, one_blas_thread
@@ -19,9 +19,11 @@ from mftui.engine.viewer import Viewer
 from mftui.errors import MftuiError
 from mftui.model.factorization import Factorization
 from mftui.model.film_kinds import FilmKinds
-from mftui.model.rated_films import RatedFilms
-from mftui.model.star_reasons import Explainer, Reason
-from mftui.model.why import Adviser, Why
+
+if TYPE_CHECKING:
+    from mftui.model.explaining import Explanations
+    from mftui.model.star_reasons import Reason
+    from mftui.model.why import Why
 
 ROWS_AT_ONCE = 4000
 
@@ -32,14 +34,9 @@ class Taste:
     def __init__(
         self, crowd: Factorization, kinds: FilmKinds, person: Viewer, as_given: Indices
     ) -> None:
-        self.crowd, self.person, self._as_given = crowd, person, as_given
+        self.crowd, self._kinds, self.person, self._as_given = crowd, kinds, person, as_given
         self.catalog, self.placement = kinds.catalog, kinds.placement
         self.rows, self.given = person.history.rows[as_given], person.history.stars[as_given]
-        self.evidence = Evidence(person, crowd.dimensions)
-        rated = RatedFilms(self.catalog, self.placement, person.history)
-        has_biases = bool(crowd.settings.get("biases", True))
-        self._explainer = Explainer(self.evidence, rated, self.name_of, has_biases)
-        self._adviser = Adviser(self.evidence, rated, kinds, self.name_of)
 
     def predict(self, movie_ids: Iterable[MovieId]) -> pl.DataFrame:
         """Return a table with the columns movie_id, stars, low and high (the 80% range)."""
@@ -70,16 +67,18 @@ class Taste:
 
     def weights(self) -> pl.DataFrame:
         """Return a table with the columns feature and weight. It covers factors and makers too."""
-        factors, others, makers = self.evidence.weights()
+        factors, others, makers = self.explanations.evidence.weights()
         names, values = self.crowd.weights(factors)
         rows = [*zip(names, values.tolist(), strict=True), *others.items()]
-        rows += [(f"{self.name_of(maker)} ({maker.role})", maker.weight) for maker in makers]
+        name_of = self.explanations.name_of
+        rows += [(f"{name_of(maker)} ({maker.role})", maker.weight) for maker in makers]
         return pl.DataFrame(rows, {"feature": pl.String, "weight": pl.Float64}, orient="row")
 
-    def name_of(self, maker: Maker) -> str:
-        if maker.role != "series":
-            return str(self.catalog.people[maker.who])
-        return self.catalog.series.names[int(self.catalog.series.ids[maker.who])]
+    @cached_property
+    def explanations(self) -> "Explanations":
+        from mftui.model.explaining import Explanations  # A launch's first list needs none.
+
+        return Explanations(self.crowd, self._kinds, self.person)
 
     @cached_property
     def stars(self) -> Floats:
@@ -111,14 +110,14 @@ class Taste:
         """The feature films that have come out."""
         return self.catalog.listable & (self.placement.stats.year <= self.person.history.now)
 
-    def reasons(self, row: int, limit: int | None = None) -> list[Reason]:
+    def reasons(self, row: int, limit: int | None = None) -> list["Reason"]:
         """The baseline, the `limit` largest reasons, and the rest as one."""
-        return self._explainer.reasons(row, limit)
+        return self.explanations.explainer.reasons(row, limit)
 
-    def why_of(self, rows: Sequence[int]) -> list[Why]:
+    def why_of(self, rows: Sequence[int]) -> list["Why"]:
         """Return a reason for each film of a page, in the page's order."""
         with one_blas_thread():
-            return self._adviser.why(rows, self.stars_of(rows))
+            return self.explanations.adviser.why(rows, self.stars_of(rows))
 
     def left_out(self) -> Floats:
         """Each rated film's stars, as the person's other ratings predict them."""

@@ -89,13 +89,13 @@ def loss_curve(session: Session, model: Model, progress: Progress) -> LossCurve:
 
 def own_weights(taste: Taste) -> list[tuple[str, float]]:
     """The person's largest weights. Features alternate with makers, who would dominate."""
-    factors, _, makers = taste.evidence.weights()
+    factors, _, makers = taste.explanations.evidence.weights()
     features, (names, weights) = taste.catalog.own.features, taste.crowd.weights(factors)
     shown = {n for n, group in zip(features.names, features.groups, strict=True) if group != "tags"}
     kinds = {n: float(weight) for n, weight in zip(names, weights, strict=True) if n in shown}
     people = defaultdict[str, float](float)
     for maker in makers:  # Sum by name, since someone may both write and direct.
-        people[taste.name_of(maker)] += maker.weight
+        people[taste.explanations.name_of(maker)] += maker.weight
     ranked = (sorted(each.items(), key=lambda item: -abs(item[1])) for each in (kinds, people))
     in_turn = (item for pair in zip_longest(*ranked) for item in pair)
     return [item for item in in_turn if item and round(item[1], 2)][:MOST_WEIGHTS]

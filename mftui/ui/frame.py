@@ -21,7 +21,6 @@ from mftui.ui.status import StatusLine
 from mftui.ui.views.base import ListView, Subject, View
 from mftui.ui.widgets import chrome
 from mftui.ui.widgets.chrome import TALL, WIDE
-from mftui.ui.widgets.detail import DetailPane
 from mftui.ui.widgets.line_view import LineView, Panel
 from mftui.ui.widgets.query_bar import QueryBar
 from mftui.ui.widgets.row_list import RowList
@@ -61,7 +60,7 @@ class Frame(Screen[None]):
         self.query_bar = QueryBar(
             keymap.label("search"), lambda *at: self.session.complete(*at), self._query_note
         )
-        self.detail = DetailPane(background, lambda: self.view.body)
+        self.detail = LineView(id="detail")
         self.status = StatusLine(background, lambda: self.view)
         self.hints = LineView(self._draw_hints, id="footer")
         self.editor = QueryEditor(self.query_bar, self.pages, self.status, self.update)
@@ -208,7 +207,11 @@ class Frame(Screen[None]):
         self._redraw_detail()
 
     def _redraw_detail(self) -> None:
-        self.detail.is_held_back = False
+        if not self.detail.drawer:  # The pane is blank at first, so that the list comes sooner.
+            from mftui.ui.widgets.detail import DetailLayout
+
+            layout = DetailLayout(self.background, self.detail, lambda: self.view.body)
+            self.detail.drawer = layout.draw
         if self.detail.display:
             self.detail.redraw()
 

@@ -35,19 +35,16 @@ EDGE = "│  "  # between the list and a pane beside it
 SITES = ("IMDb", "Letterboxd", "TMDb", "JustWatch")
 
 
-class DetailPane(LineView):
-    """Shows the item under the cursor of the list that `body` returns."""
+class DetailLayout:
+    """Draws, for `pane`, the item under the cursor of the list that `body` returns."""
 
-    def __init__(self, background: Workers, body: Callable[[], LineView]) -> None:
-        super().__init__()
-        self._background, self._body, self._keymap = background, body, keymap_of(self)
-        # The pane is slow to draw, so it stays blank until the first list has been painted.
-        self.is_held_back = True
+    def __init__(self, background: Workers, pane: LineView, body: Callable[[], LineView]) -> None:
+        self._background, self._pane, self._body = background, pane, body
+        self._keymap = keymap_of(pane)
 
     def draw(self, width: int) -> list[Line]:
-        height, is_wide = self.room.height, self.screen.has_class("-wide")
-        inner = width - len(EDGE) * is_wide
-        lines = [] if self.is_held_back else self._content(inner, height, is_wide)[:height]
+        height, is_wide = self._pane.room.height, self._pane.screen.has_class("-wide")
+        lines = self._content(width - len(EDGE) * is_wide, height, is_wide)[:height]
         if is_wide:
             return [[Span(EDGE, "rule"), *line] for line in lines + [[]] * (height - len(lines))]
         return lines

@@ -33,7 +33,7 @@ class LineView(ScrollView, can_focus=False, inherit_bindings=False):
     def __init__(self, draw: Callable[[int], list[Line]] | None = None, **options: Any) -> None:
         super().__init__(**options)
         self.auto_links = False
-        self._drawer, self.cursor = draw, 0
+        self.drawer, self.cursor = draw, 0
         self._lines: list[Line] = []
         self._drawn_for = Size(0, 0)
 
@@ -42,7 +42,7 @@ class LineView(ScrollView, can_focus=False, inherit_bindings=False):
         return self.scrollable_content_region.size
 
     def draw(self, width: int) -> list[Line]:
-        return self._drawer(width) if self._drawer else []
+        return self.drawer(width) if self.drawer else []
 
     def redraw(self) -> None:
         room = self._drawn_for = self.room
