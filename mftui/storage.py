@@ -30,8 +30,7 @@ CACHE_BYTES = 3 * 10**9
 ALWAYS_KEPT = 6  # Pruning always spares this many of the most recently used files.
 ABANDONED_SECONDS = 3600
 RESUMABLE_SECONDS = 7 * 86400  # how long an interrupted download is kept
-# A "+" in its name marks a file that includes the facts. The last is the catalog without them.
-_READ_AHEAD = ("*+*.catalog", "*+*.placement", "*.model", "?" * 16 + ".catalog")
+_READ_AHEAD = ("*.catalog", "*.placement", "*.model")  # A launch reads the last used of each.
 _read_ahead: dict[tuple[str, int], Future[Any]] = {}  # keyed by a zip member's name and checksum
 
 
@@ -134,7 +133,9 @@ def read_ahead(folder: Path) -> None:
     pool, contents = ThreadPoolExecutor(1), {}
     for pattern in _READ_AHEAD:
         with suppress(OSError, ValueError, zipfile.BadZipFile):  # `fetch` will report damage.
-            archive = zipfile.ZipFile(max(folder.glob(pattern), key=os.path.getmtime))
+            # A "+" in its name marks a file with the facts, which a launch reads if there is one.
+            last = max(folder.glob(pattern), key=lambda p: ("+" in p.name, p.stat().st_mtime))
+            archive = zipfile.ZipFile(last)
             for member in archive.infolist():
                 # A launch needs none of a model's users.
                 if not re.match(r"users/|.*\.json", member.filename):

@@ -122,16 +122,19 @@ def open_crowd(
     # An index file maps the stamp to the digest, so that unchanged files need not be hashed.
     index = folder / f"{cache_key(PARSER_VERSION, labels.digest(), str(source.path), files)}.index"
     catalog, indexed = None, fetch(index, "digest", str)
+    facts, trouble = _open_facts()
     if early and not indexed:
         from mftui.data.reading import read_catalog
 
         catalog = read_catalog(source)
         unrated = np.zeros((len(catalog), 10), np.int32)
-        early(_with_facts(Crowd(source, folder, stamp, "", catalog, unrated)))
+        early(_with_facts(Crowd(source, folder, stamp, "", catalog, unrated), facts, trouble))
     digest = indexed or _digest(source)
     path = folder / f"{digest}.catalog"
     counted, ratings = fetch(path, "histogram", np.ndarray), None
-    if counted is not None and (found := cached_catalog(folder, digest)):
+    # A catalog that is cached with the facts spares reading the data set's own.
+    joined = facts and counted is not None and cached_catalog(folder, f"{digest}+{facts.digest}")
+    if counted is not None and (found := joined or cached_catalog(folder, digest)):
         catalog, left_out = _opened_as(found, source), fetch(path, "left_out", int) or 0
     else:
         from mftui.data.reading import read_catalog
@@ -148,7 +151,7 @@ def open_crowd(
             keep(path, catalog=catalog, histogram=counted, left_out=left_out)
         keep(index, digest=digest)
     crowd = Crowd(source, folder, stamp, digest, catalog, counted, left_out, _ratings=ratings)
-    return _with_facts(crowd)
+    return _with_facts(crowd, facts, trouble, is_joined=bool(joined))
 
 
 def _opened_as(catalog: Catalog, source: Source) -> Catalog:
@@ -156,29 +159,43 @@ def _opened_as(catalog: Catalog, source: Source) -> Catalog:
     return replace(catalog, name=source.name, location=source.location())
 
 
-def _with_facts(crowd: Crowd) -> Crowd:
-    """Add the installed facts (IMDb's and Wikidata's) to the catalog, unless they are damaged."""
+def _open_facts() -> tuple[store.Installed | None, str]:
+    """Open the installed facts, if there are any, and say what is wrong with them."""
     try:
-        if not (installed := store.open_installed()):
-            return crowd
-        joined = replace(crowd, facts_digest=installed.digest, facts_trouble=installed.trouble)
-        path = joined.cache_stem and joined.cache_stem.with_suffix(".catalog")
-        catalog = fetch(path, "catalog", Catalog) if path else None
-        if catalog is None:
-            from mftui.data.facts.joining import join_facts
-
-            catalog = join_facts(crowd.catalog, installed.read())
-            if path:
-                forget_cached_facts(crowd.folder, but=installed.digest)
-                keep(path, catalog=catalog)
+        facts = store.open_installed()
+        return facts, facts.trouble if facts else ""
     except MftuiError as error:
-        _log.warning("Doing without the facts: %r", error.__cause__ or error)
-        return replace(crowd, facts_trouble=f"{error}. Doing without the facts")
+        return None, _doing_without(error)
+
+
+def _doing_without(error: MftuiError) -> str:
+    _log.warning("Doing without the facts: %r", error.__cause__ or error)
+    return f"{error}. Doing without the facts"
+
+
+def _with_facts(
+    crowd: Crowd, facts: store.Installed | None, trouble: str, is_joined: bool = False
+) -> Crowd:
+    """Add the facts (IMDb's and Wikidata's) to the catalog, unless it `is_joined` already."""
+    if not facts:
+        return replace(crowd, facts_trouble=trouble)
+    joined = replace(crowd, facts_digest=facts.digest, facts_trouble=trouble)
+    catalog = crowd.catalog
+    if not is_joined:
+        from mftui.data.facts.joining import join_facts
+
+        try:
+            catalog = join_facts(catalog, facts.read())
+        except MftuiError as error:
+            return replace(crowd, facts_trouble=_doing_without(error))
+        if joined.cache_stem:
+            forget_cached_facts(crowd.folder, but=facts.digest)
+            keep(joined.cache_stem.with_suffix(".catalog"), catalog=catalog)
     if not catalog.has_facts:
         return crowd
     counted = np.zeros((len(catalog), 10), np.int32)
     counted[: catalog.n_own] = crowd.histogram
-    return replace(joined, catalog=_opened_as(catalog, crowd.source), histogram=counted)
+    return replace(joined, catalog=catalog, histogram=counted)
 
 
 def forget_cached_facts(folder: Path, but: str | None = None) -> None:
