@@ -5,8 +5,9 @@ import pytest
 
 from mftui import storage
 from mftui.data.sources import find_source
+from mftui.model import training
 from mftui.progress import SILENT
-from mftui.session import models, thinning
+from mftui.session import thinning
 from mftui.session.crowd import open_crowd
 from mftui.session.models import cached_model, obtain_model
 from mftui.session.preferences import Recipe
@@ -30,7 +31,7 @@ def forbid(monkeypatch, module, name):
 def test_a_second_launch_neither_reads_the_ratings_nor_trains(small_set, tmp_path, monkeypatch):
     first = obtain(small_set, tmp_path)
     forbid(monkeypatch, thinning, "read_within_memory")
-    forbid(monkeypatch, models, "train")
+    forbid(monkeypatch, training, "train")
     assert top(obtain(small_set, tmp_path)).equals(top(first))
 
 
