@@ -57,7 +57,7 @@ class Actions(DOMNode):
         self.frame.query_bar.action_take(number)
 
     async def action_find(self, query: str) -> None:
-        """Browse the films of a query, such as those of a tag that was clicked."""
+        """Open Browse on a query, such as the query of a tag that was clicked."""
         browse = await self.frame.pages.build("browse")
         await self.action_show("browse")
         browse.wanted = self.session.select(Query.parse(query)).query

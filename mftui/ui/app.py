@@ -86,7 +86,7 @@ class Mftui(App[str]):
 
     async def _load(self) -> None:
         storage.read_ahead(self._cache)
-        # With polars first, the catalog is decoded while everything else is imported.
+        # Import polars first, so that the cached catalog is decoded during the other import.
         for module in ("polars", "mftui.ui.workers"):
             await Task("Starting", self.typeahead.give_way).run(import_module, module)
         from mftui.ui.workers import Workers
@@ -108,12 +108,12 @@ class Mftui(App[str]):
             main.call_after_refresh(self._launched)
 
     def _launched(self) -> None:
-        """Set up what the first list did not need, now that it is drawn."""
+        """Finish the launch once the first list is drawn: read the feed, and accept keys."""
         from mftui.ui.following import read_feed
 
         read_feed(self.background, self.background.session)
         self.typeahead.ready.set()
-        if not gc.isenabled():  # See launch.py.
+        if not gc.isenabled():  # launch.py turned the collector off.
             gc.freeze()
             gc.enable()
 
@@ -139,7 +139,7 @@ class Mftui(App[str]):
             self.typeahead.add(event)
 
     def _cannot_wait(self, key: str) -> bool:
-        """Whether a key skips the queue: ctrl+c, ctrl+z, or a quit that no other key precedes."""
+        """Whether a key skips the queue: ctrl+c, ctrl+z, or quit as the first key of a launch."""
         command = self.keymap.command(key)
         is_first = not self.typeahead.ready.is_set() and self.typeahead.is_idle
         return key in RESERVED or bool(is_first and command and command.name == "quit")
@@ -149,7 +149,7 @@ class Mftui(App[str]):
     ) -> bool:
         """Run a key's or a click's action, and show an expected failure in the status line."""
         if self.main and self.screen is self.main:
-            from mftui.ui.actions import Actions  # The first list does not need it.
+            from mftui.ui.actions import Actions  # Imported late, to keep the launch short.
 
             namespaces = {"screen": Actions(self.main)}
         try:

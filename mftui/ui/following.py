@@ -1,4 +1,4 @@
-"""Reading the feed that a profile follows, off the screen's thread."""
+"""Reading the Letterboxd feed that a profile follows, in a background thread."""
 
 from mftui.errors import MftuiError
 from mftui.session.following import Following
@@ -8,12 +8,15 @@ from mftui.ui.tasks import Task, Tasks
 
 
 def read_feed(tasks: Tasks, session: Session, is_asked: bool = False) -> None:
-    """Read the feed in the background. Unless `is_asked`, do so hourly and report only news."""
+    """Read the feed in the background.
+
+    Unless `is_asked`, skip a feed read in the last hour, and report only new entries or an error.
+    """
     name = session.profile.name
 
     async def work(task: Task) -> None:
         try:
-            # The thread opens the profile anew, since the screen is reading the session's.
+            # The thread opens its own Profile, since the UI thread is reading the session's.
             news, is_any = await task.run(lambda: Following(session.open_profile(name)).sync())
         except MftuiError as error:
             news, is_any = str(error), True

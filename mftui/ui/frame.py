@@ -1,4 +1,4 @@
-"""The main screen: it lays out the tabs, the page, the pane and the status, and redraws them."""
+"""The main screen: it lays out and redraws the tabs, page, detail pane and status line."""
 
 from contextlib import suppress
 from typing import TypeVar
@@ -90,7 +90,7 @@ class Frame(Screen[None]):
         self.update()
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
-        event.refresh_styles = False  # Mounting has just applied them, and doing so is slow.
+        event.refresh_styles = False  # Mounting has just applied the styles, which is slow.
 
     async def on_key(self, event: events.Key) -> None:
         self._has_had_key = True
@@ -150,11 +150,11 @@ class Frame(Screen[None]):
                     self.changed()
 
     def arrived(self) -> None:
-        """Show a change from the background. The cursor keeps its film, as a key may be coming."""
+        """Redraw after background work. The cursor stays on its film, which may be rated next."""
         if not self.app.is_running:  # A task can end while the widgets are being removed.
             return
         if not (self._has_had_key or self.view.body.cursor):
-            self.view.rewind()  # Until the first key, the list stays at its top instead.
+            self.view.rewind()  # Until the first key, the cursor stays on the top row instead.
         (before, profile), now, view, item = self._shown, self.session, self.view, self.view.item
         self.changed()
         is_same = (before.crowd.source, profile.name) == (now.crowd.source, now.profile.name)
@@ -176,7 +176,7 @@ class Frame(Screen[None]):
             self.update()
 
     def show_saved(self, did: str | None) -> None:
-        """Redraw after a write to the journal, and say what it `did`, if anything."""
+        """Redraw after a write to the journal. `did` describes the write, for the status line."""
         if did:
             self.status.say_saved([Span(f" {did}")])
         self.read_journal()  # A download may have replaced the session a dialog wrote to.
@@ -197,7 +197,7 @@ class Frame(Screen[None]):
             bar.rest(str(view.wanted))
         for part in (self.top, self.bar, bar.lines, self.status, self.hints):
             part.redraw()
-        # The pane is the slow part, so it is drawn only after the list has been painted.
+        # The detail pane is slow to draw, so it waits until the list has been painted.
         view.body.call_later(self.call_after_refresh, self._redraw_detail)
 
     @on(RowList.Moved)

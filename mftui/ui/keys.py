@@ -14,7 +14,7 @@ from mftui.errors import MftuiError
 
 @dataclass(frozen=True)
 class Command:
-    name: str  # as keys.toml calls it
+    name: str  # the command's name in keys.toml
     keys: tuple[str, ...]
     action: str
     title: str
@@ -155,7 +155,10 @@ class Keymap:
         return self._by_key.get(key)
 
     def label(self, name: str) -> str:
-        """How to show the first key of a command, or of the first and last of a run: "a..b"."""
+        """Return a command's first key as it is shown, or ":" (the palette) if it has no key.
+
+        By default "rate_1..rate_5" gives "1-5", and "half_up half_down" gives "+/-".
+        """
         if ".." in name:
             return "-".join(self.label(end) for end in name.split(".."))
         if " " in name:
@@ -179,7 +182,7 @@ def show_key(key: str) -> str:
 
 
 def read_keymap(path: Path) -> Keymap:
-    """The keys, with the changes in the person's file if there is one."""
+    """Return the default keymap, with the changes in the keys.toml at `path` if that exists."""
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:
@@ -201,7 +204,7 @@ def read_keymap(path: Path) -> Keymap:
 
 
 def _checked(value: object, path: Path) -> str:
-    """A key in the table's spelling: a character as itself, any other by its name."""
+    """Check a key from keys.toml, and spell it as `_TABLE` does: "slash" gives "/", "F2" "f2"."""
     text = str(value)
     if len(text) == 1 and text.strip():
         return text

@@ -17,7 +17,7 @@ SWITCH_SECONDS = 0.0005
 
 
 def launch(profile: str | None, data: str | None, mouse: bool) -> NoReturn:
-    # Collect no garbage until the first list is drawn: a launch keeps nearly all that it makes.
+    # Collect no garbage until the first list is drawn: few objects made before then are garbage.
     gc.disable()
     paths = find_paths()
     keymap = read_keymap(paths.config)
@@ -28,6 +28,6 @@ def launch(profile: str | None, data: str | None, mouse: bool) -> NoReturn:
         )
         if problem := app.run(mouse=mouse):
             raise MftuiError(problem)
-    # Jobs write whole files or none, so nothing is lost by not waiting for them. Nor is it worth
-    # half a second to free the model and the screens one object at a time.
+    # Background tasks write files atomically, so it is safe to exit without waiting for them. This
+    # also skips the half second that Python takes to free the model and the screens.
     os._exit(app.return_code or 0)

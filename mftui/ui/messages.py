@@ -11,13 +11,13 @@ if TYPE_CHECKING:
 
 @dataclass
 class SessionOpened(Message):
-    """A new session is ready. Row numbers may differ, so the handler repaints at once."""
+    """A new session is ready. Its catalog's rows may differ, so the handler repaints at once."""
 
     session: "Session"
 
 
 class SessionChanged(Message):
-    """A model or a validation run has arrived."""
+    """The screen needs redrawing, as when a model has trained or another task has ended."""
 
 
 @dataclass

@@ -22,7 +22,7 @@ class Visit(NamedTuple):
 
 
 class Navigator:
-    """Builds a page's view at its first visit, and keeps it. Calls `on_turn` after each move."""
+    """Moves between pages, calling `on_turn` each time. A view is built once, when first needed."""
 
     def __init__(self, background: Workers, holder: Container, on_turn: Callable[[], None]) -> None:
         self._background, self._holder, self._on_turn = background, holder, on_turn
@@ -62,7 +62,7 @@ class Navigator:
         return self.views[page]
 
     def forget(self) -> None:
-        """Drop the pages about one film or person, after a change of profile or catalog."""
+        """Drop what may be stale after a change of profile or catalog, such as a film's page."""
         self._history = [visit for visit in self._history if visit.subject is None]
         for view in self.views.values():
             view.forget()

@@ -1,4 +1,4 @@
-"""Every page, and the tab that it is under. The header, the pagers and Back all read this table."""
+"""Every page, and the tab that it is under. The header, the page bar and Back read this table."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ HOME = "picks"
 class PageEntry(NamedTuple):
     view: str  # "module:Class" in mftui.ui.views; imported on first use, to keep launches short
     tab: str | None = None  # None for a page that a key or a link leads to
-    title: str = ""  # in the tab's pager
+    title: str = ""  # the page's name in the bar under the tabs
 
 
 PAGES = {

@@ -16,7 +16,8 @@ class QueryEditor:
         self, bar: QueryBar, pages: Navigator, status: StatusLine, update: Callable[[], None]
     ) -> None:
         self._bar, self._pages, self._status, self._update = bar, pages, status, update
-        self._origin: tuple[View, Query] | None = None  # where typing began, and its query then
+        # The view on which typing began, and the query that it had then.
+        self._origin: tuple[View, Query] | None = None
 
     @property
     def is_typing(self) -> bool:
@@ -26,7 +27,7 @@ class QueryEditor:
         bar, pages = self._bar, self._pages
         if not pages.view.takes_query:
             await pages.show("browse")
-        await pages.build("browse")  # now, so that the first letter need not wait for it
+        await pages.build("browse")  # Build it now, so that the first letter need not wait.
         bar.open()
         bar.screen.set_focus(bar.box)
         self._origin = pages.view, pages.view.wanted
@@ -38,7 +39,7 @@ class QueryEditor:
         if self._origin is None:
             return
         (origin, before), bar, pages = self._origin, self._bar, self._pages
-        if bar.box.value == " " and before:  # Space appends to the selected query.
+        if bar.box.value == " " and before:  # A first Space keeps the old query, to add to it.
             bar.box.value = f"{before} "
             bar.box.cursor_position = len(bar.box.value)
             return
@@ -58,7 +59,7 @@ class QueryEditor:
         bar.offer()
 
     async def submit(self) -> None:
-        """Finish typing. If the words match none of one's own films, search the whole catalog."""
+        """Finish typing. On the Yours tab, words that match nothing are looked up in Browse."""
         self.finish()
         view = self._pages.view
         if view.wanted.words and view.item is None and view.tab == "yours":

@@ -1,4 +1,4 @@
-"""Setup in the background: the downloads, the new crowd's first fit, and resuming Wikidata."""
+"""Setup in the background: downloading, fitting the downloaded data set, resuming Wikidata."""
 
 import logging
 import time
@@ -19,7 +19,7 @@ from mftui.ui.tasks import Task, Tasks
 if TYPE_CHECKING:
     from mftui.session.setup import SetupPart
 
-RETRY_SECONDS = 900  # the wait after Wikidata fails, unless it asked for a pause of its own
+RETRY_SECONDS = 900  # the wait before retrying Wikidata, unless it named a wait itself
 _log = logging.getLogger(__name__)
 
 
@@ -54,7 +54,7 @@ class Setup:
         store.unfinished_path().unlink(missing_ok=True)
 
     def poll(self) -> None:
-        """Start what the person has agreed to: the crowd's fit, and the rest of Wikidata."""
+        """Resume setup: fit the downloaded data set, and finish an interrupted Wikidata fetch."""
         running = self._tasks.running
         if not (self._crowd_tried or running("data")) and expects_crowd(self._preferences):
             self._crowd_tried = True
@@ -64,7 +64,7 @@ class Setup:
             self._tasks.start("wikidata", "Asking Wikidata", self._finish_wikidata)
 
     def _get(self, parts: Sequence["SetupPart"], task: Task) -> str:
-        """Get the parts, in the task's thread. Return a line that says what is missing, or ""."""
+        """Download the parts, in the task's thread. Return a message about any failures, or ""."""
         from mftui.session import setup  # Imported here, since `requests` is slow to import.
 
         self._wikidata_after = time.monotonic() + RETRY_SECONDS
@@ -81,7 +81,7 @@ class Setup:
             _log.info("Wikidata was not asked: %s", error)
 
     async def _bring_in_crowd(self, task: Task) -> None:
-        """Fit the downloaded crowd, and only then switch to it."""
+        """Fit a model to the downloaded data set, and only then switch to that data set."""
         setup = await task.run(import_module, "mftui.session.setup")
         await task.run_gently(setup.fit_crowd, self._preferences, self._cache, task.progress)
         if expects_crowd(self._preferences):

@@ -18,16 +18,18 @@ from mftui.ui.messages import Notice, SessionChanged
 T = TypeVar("T")
 _log = logging.getLogger(__name__)
 
-LEAP = 0.2  # A step of more than this share of the task is a leap, such as to a checkpoint.
+# If progress jumps by more than this fraction, as on resuming from a checkpoint, the estimate of
+# time left starts again.
+LEAP = 0.2
 
 
 class Task:
     def __init__(self, label: str, give_way: Callable[[], None]) -> None:
         self.label, self._give_way = label, give_way
-        self.done: float | None = None  # from 0 to 1, where that is known
+        self.done: float | None = None  # the fraction of the work that is done, or None if unknown
         self.running = True
         self.progress = Progress(self._listen)
-        # The time and `done` from which the pace is measured.
+        # The time, and the value of `done`, from which `seconds_left` measures the rate of work.
         self._first: tuple[float, float] | None = None
 
     async def run(self, work: Callable[..., T], *arguments: object) -> T:
@@ -54,7 +56,7 @@ class Task:
         return future.result()
 
     async def run_gently(self, work: Callable[..., T], *arguments: object) -> T:
-        """Like `run`, but pause for a key at any function call, and not only at a progress report.
+        """Like `run`, but pause for a keypress at any function call, not only at progress reports.
 
         It slows plain Python, but hardly slows NumPy. A pause may come while a lock is held, so it
         does not suit work that shares locks with a key's handler.
@@ -76,7 +78,7 @@ class Task:
         self._give_way()
         if done is None:
             return
-        # Measure the pace afresh at the start and after a leap, which says nothing about the pace.
+        # Measure the rate of work afresh at the start, and after a jump that would distort it.
         if self._first is None or not done or abs(done - (self.done or 0)) > LEAP:
             self._first = time.monotonic(), done
         self.done, self.label = done, label or self.label

@@ -6,7 +6,7 @@ from functools import cache
 from rich.style import Style
 from textual.theme import BUILTIN_THEMES, Theme
 
-# Dark, light, and the words for a span in the terminal's own sixteen colours.
+# Each colour in the dark theme, in the light theme, and in the ansi theme (as a Rich style).
 _COLOURS = {
     "text": ("#dcdee6", "#26282f", "default"),
     "back": ("#14161d", "#fbfaf7", "default"),
@@ -20,7 +20,7 @@ _COLOURS = {
     "good": ("#7fd1a0", "#1e7a49", "green"),
     "bad": ("#f08a8a", "#bb2d3b", "red"),
 }
-# Any other style of a span is the name of a colour. These are not Textual's component classes,
+# A span's style is one of these, or a name in `_COLOURS`. Textual's component classes are not used,
 # since matching those against the stylesheet takes most of the time of mounting a widget.
 _SPAN_STYLES = {
     "plain": "",

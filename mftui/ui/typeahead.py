@@ -22,17 +22,17 @@ class Typeahead:
     def __init__(self, app: App[Any], deliver: Callable[[Event], Awaitable[None]]) -> None:
         self._app, self._deliver = app, deliver
         self.waiting: asyncio.Queue[Event] = asyncio.Queue()
-        # Cleared while there is no list for the keys to act on.
+        # Keys wait for this event, which is set once the first list has been drawn.
         self.ready = asyncio.Event()
         self.is_idle = True
-        self._give_way_until = 0.0  # on the monotonic clock
+        self._give_way_until = 0.0  # `give_way` pauses until this time, on the monotonic clock
 
     def add(self, event: Event) -> None:
         self.is_idle, self._give_way_until = False, time.monotonic() + GIVE_WAY_SECONDS
         self.waiting.put_nowait(event)
 
     def give_way(self) -> None:
-        """For another thread: pause, briefly, until the latest key's effect is on the screen."""
+        """Pause a background thread until the latest key's effect is drawn, or a short timeout."""
         while time.monotonic() < self._give_way_until:
             time.sleep(0.01)  # Wait on no lock, since the thread may be paused while it holds one.
 

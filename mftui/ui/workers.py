@@ -27,7 +27,7 @@ from mftui.ui.messages import Notice, SessionChanged, SessionOpened
 from mftui.ui.setup import Setup
 from mftui.ui.tasks import Task, Tasks
 
-# A larger ratings file is slow to read, so its catalog is shown before its ratings.
+# If the ratings file is larger than this, a launch shows the catalog before the ratings are read.
 SLOW_BYTES = 40 * 10**6
 OVERVIEW_PAUSE = 60  # the seconds to wait after Wikipedia has failed
 FIRST_PAINT = 0.2  # the seconds that `_warm` waits, so that a new list is drawn first
@@ -70,12 +70,12 @@ class Workers(Tasks):
             is_awaited = slow and not hasattr(self, "session")
             crowd = open_crowd(source, self.cache, progress, early if is_awaited else None)
             session = Session(self.preferences, self.cache, crowd, profile)
-            # At launch, show a slow data set's list without waiting for a rough model.
+            # At launch, a large data set uses only a cached model: even a rough fit is slow.
             tuning, is_launch = session.tuning, not hasattr(self, "session")
             if served := (tuning.at_hand if slow and is_launch else tuning.stand_in)(progress):
                 session.model, session.serving = served
-            # Rank now, so that the screen's thread finds the list ready. At launch that thread
-            # builds the main screen meanwhile.
+            # Rank now, so that the UI thread finds the list ready. At launch, do not wait for the
+            # ranking, so that the UI thread can build the main screen meanwhile.
             ranked = ThreadPoolExecutor(1).submit(Recommender(session).page, "picks")
             if not is_launch:
                 ranked.result()
@@ -100,11 +100,11 @@ class Workers(Tasks):
     def _use_new_crowd(self, name: str) -> None:
         if self.session.crowd.source.name == "bundled":
             self.switch_data(name)
-        else:  # `--data` named another data set for this run, so the crowd is for later launches.
+        else:  # Another data set is in use, so keep it, and use the new one from the next launch.
             settle_crowd(self.preferences, name)
 
     def adopt(self, session: Session) -> None:
-        """Make a newly opened session the current one, and start training and warming it."""
+        """Make a newly opened session current. Start training its model and indexing its titles."""
         self.cancel(*MODEL_TASKS)
         before = getattr(self, "session", None)
         if before:
@@ -151,7 +151,7 @@ class Workers(Tasks):
         return bool(self.wikipedia) or self.session.has_overviews
 
     def fetch_overviews(self, rows: Sequence[int]) -> None:
-        """Fetch the overviews of the films in view, if the person has allowed it."""
+        """Fetch Wikipedia's summaries of the films in view, if the person has allowed it."""
         if (
             not self.wikipedia
             or self.running("overviews")
@@ -214,7 +214,7 @@ class Workers(Tasks):
                 await task.run_gently(tuning.fit, recipe, task.progress)
                 self._post(SessionChanged())
 
-        # A set of recipes that failed is not tried again.
+        # Do not start the same models and settings twice, or a failure would be retried forever.
         is_new = self._prepared != (tuning, recipes)
         if recipes and is_new and not self.running("data", "training", "comparing"):
             self._prepared = tuning, recipes

@@ -48,7 +48,7 @@ class Dialog(ModalScreen[T | Cancelled], Generic[T]):
             yield self.remark
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
-        event.refresh_styles = False  # Mounting has just applied them, and doing so is slow.
+        event.refresh_styles = False  # Mounting has just applied the styles, which is slow.
 
     def parts(self) -> ComposeResult:
         """Yield the widgets between the dialog's text and its hints."""
@@ -100,7 +100,7 @@ class Dialog(ModalScreen[T | Cancelled], Generic[T]):
 
 
 class Question(Dialog[str]):
-    """A text, over any `details` to scroll through. It returns the key that was pressed."""
+    """A text, with optional scrolling `details` below it. It returns the key that was pressed."""
 
     def __init__(
         self,

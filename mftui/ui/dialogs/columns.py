@@ -24,7 +24,8 @@ from mftui.ui.widgets.spans import Line, Span, fit, heading, joined, quiet, widt
 NONE = "(none)"
 _WIDEST_CELL = 24
 _MOST_COLUMNS = 60
-# In the form, each of these options follows the first of its roles. Other options come first.
+# In the form, each option here is placed after the first of its column roles that the table has.
+# Any other option goes at the top.
 _STANDS_AFTER = {"scale": ("rating", "user", "title"), "holds": ("rating",), "dates": ("date",)}
 _LABELS = {
     "original_title": "Other title",
@@ -43,7 +44,7 @@ _SCALE_HELP = "The top rating, such as 20, or both ends, such as 0..10 or -1..1.
 
 
 class ColumnsDialog(Dialog[tuple[str, Answers]]):
-    """Returns the key that was pressed, and answers that settle every question on show."""
+    """Returns the key that was pressed, and how to read the table, with shown guesses accepted."""
 
     body: Form
 
@@ -62,7 +63,7 @@ class ColumnsDialog(Dialog[tuple[str, Answers]]):
         self._preview, self.said, self._flaw = preview, said, ""
         self.shown = preview(said)
         options = [each.option for each in self.shown.reading.doubts]
-        if doubt and doubt.option not in options:  # The doubt arose past the preview.
+        if doubt and doubt.option not in options:  # Its cause is beyond the previewed rows.
             self.said = said.setting(doubt.option, next(iter(doubt.choices)))
         self._show()
         self.sample = LineView(self._draw_sample, classes="sample")
@@ -103,7 +104,7 @@ class ColumnsDialog(Dialog[tuple[str, Answers]]):
         return [*above, [*hints, *keys]]
 
     def _without_clashes(self) -> Answers:
-        """Return the answers with each column in one role only: the one that was set last."""
+        """Return the answers. A column that was given several roles keeps only the latest."""
         holders = {name: role for role, name in self.said.columns.items()}
         columns = {r: name if holders[name] == r else "" for r, name in self.said.columns.items()}
         return replace(self.said, columns=columns)

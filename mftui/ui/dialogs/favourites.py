@@ -1,4 +1,4 @@
-"""Naming a few favourites, before the quick round's first question."""
+"""The dialog that asks for a few favourite films, before the quick round's first question."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from mftui.ui.dialogs.basic import Finder
 from mftui.ui.widgets.spans import Line, Span, flowed, quiet
 
 SHOWN = 6
-FAVOURITE = 5.0  # stars
+FAVOURITE = 5.0  # the stars that each named film gets
 _NO_MATCH = "No such film in this catalog."
 _PASS = "Enter, with nothing typed, goes on to the questions."
 
@@ -33,7 +33,7 @@ class Favourites(Finder[tuple[Session, int]]):
         if not self.box.value:
             self.action_press("escape")
         elif self.body.item:
-            # Save through the session that found the row: a newer one may number rows anew.
+            # Save through the session that found the row: in a newer one it may be another film.
             session, row = self.body.item[1]
             session.profile.rate(film := session.film(row), FAVOURITE, row)
             self._named.append(film.title)

@@ -6,7 +6,7 @@ from mftui.ui.keys import Keymap, show_key
 from mftui.ui.widgets.blocks import in_columns, share, stacked
 from mftui.ui.widgets.spans import Line, Span, fit, heading, quiet, wrapped
 
-# Numbered commands that share one line of help, by prefix: their key range and title.
+# Numbered commands, such as rate_1 to rate_5, share a line of help: prefix -> (range, title).
 _RUNS = {
     "rate": ("rate_1..rate_5", "Rate the film"),
     "similar": ("similar_1..similar_4", "Go to a similar film"),

@@ -14,7 +14,7 @@ SUFFIXES = {".csv", ".dat", ".data", ".inter", ".json", ".parquet", ".tsv", ".tx
 SUFFIXES |= {".htm", ".html", ".md", ".rss", ".xls", ".xml"}
 MOST_SHOWN = 500
 
-# A path, and whether it is the answer rather than a folder to open.
+# A path, and True if choosing it ends the dialog, or False if it opens that folder.
 Choice = tuple[Path, bool]
 
 
@@ -33,7 +33,7 @@ class Picker(Finder[Choice]):
 
 
 def choices(text: str) -> Sequence[tuple[Line, Choice]]:
-    """The entries of the typed folder whose names contain the typed name."""
+    """List the choices for a partly typed path: "~/films/rat" gives its folder's "ratings.csv"."""
     is_dropped = re.search(r"""^\s*(['"]|file:)|\\[ ()&']""", text)
     folder_text, name = os.path.split(typed_path(text) if is_dropped else text.strip())
     rows: list[tuple[Line, Choice]] = []

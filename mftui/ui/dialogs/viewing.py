@@ -1,4 +1,4 @@
-"""The dialog that logs a film, or changes a viewing."""
+"""The dialog that logs a viewing of a film in the diary, or edits one."""
 
 import re
 from collections.abc import Callable
@@ -39,12 +39,12 @@ class Draft(NamedTuple):
     stars: float | None
     note: str
     tags: tuple[str, ...]
-    rewatch: bool | None  # None lets the diary decide.
+    rewatch: bool | None  # None means a rewatch if the film was seen before.
     liked: bool
 
 
 class Note(TextArea):
-    """The note's box. It leaves Enter to the dialog, and the arrows at its first and last lines."""
+    """The note's text box. The dialog handles Enter, and ↑ or ↓ on the first or last line."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+j,shift+enter,alt+enter", "new_line")]
 
@@ -81,7 +81,7 @@ class ViewingDialog(Dialog[str | None]):
             "Tags": self.tags,
             "Note": self.note,
         }
-        self._sheet = LineView(self._draw, classes="sheet")  # The boxes lie over it.
+        self._sheet = LineView(self._draw, classes="sheet")  # The text boxes are laid over it.
 
     def parts(self) -> ComposeResult:
         yield Panel(self._sheet, self.day, self.tags, self.note)
@@ -189,7 +189,7 @@ class ViewingDialog(Dialog[str | None]):
         ]
 
     def _choices(self) -> dict[str, Line]:
-        """Draw the values of the fields that have no box."""
+        """Draw the values of the fields that are not typed: stars, like and rewatch."""
         draft = self.draft
         given = glyphs.stars(draft.stars) if draft.stars else ""
         stars = [

@@ -1,4 +1,4 @@
-"""Logging a film, changing and removing a viewing, and following one's own feed."""
+"""Logging a film, editing or removing a viewing, and following one's own Letterboxd feed."""
 
 from datetime import date
 
@@ -20,7 +20,7 @@ _FOLLOW = (
 
 
 def film_under_cursor(frame: Frame, purpose: str) -> tuple[Film, int | None]:
-    """The film, and its row if the catalog has it."""
+    """Return the film under the cursor, and its catalog row, or None if the catalog lacks it."""
     if not isinstance(item := frame.view.item, int | Film):
         key = frame.keymap.label("search")
         raise MftuiError(f"Put the cursor on the film to {purpose}: {key} finds one")

@@ -55,7 +55,7 @@ async def wikipedia(frame: Frame) -> None:
     background, is_on = frame.background, bool(frame.background.wikipedia)
     text = "Stop fetching from Wikipedia? What has come stays in view." if is_on else PRIVACY
     verb = "stop" if is_on else "yes, fetch them"
-    with suppress(Cancelled):  # A refusal is stored too, so that the pane stops offering.
+    with suppress(Cancelled):  # Store a refusal too, so that the detail pane stops offering.
         await frame.ask(Confirm("What films are about", text, verb))
         is_on = not is_on
     background.wikipedia = is_on

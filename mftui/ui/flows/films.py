@@ -24,7 +24,7 @@ async def add(frame: Frame) -> None:
 
     ask = frame.ask
     text = "Its title and year, such as: Past Lives (2023)"
-    # Offer the full title of the person's own film, so that it is not added twice.
+    # On an unmatched film, start from its full title, so that it is not added twice.
     typed = str(item) if isinstance(item := frame.view.item, Film) else frame.view.wanted.words
     film = await ask(Prompt("Add a film", text, accept, typed, fresh=False))
     choices: list[tuple[Line, float | None]] = [
@@ -84,5 +84,5 @@ async def rank_file(frame: Frame) -> None:
         frame.app, f"Reading {path.name}", lambda _: find_films(session.profile, path)
     )
     films = FilmsOfFile(path.name, tuple(found.rows), tuple(found.missing))
-    if frame.session is session:  # Otherwise the rows are of a catalog that has been replaced.
+    if frame.session is session:  # Otherwise the catalog has changed, so the rows are stale.
         await frame.action_show("file", films)

@@ -11,11 +11,11 @@ from mftui.ui.frame import Frame
 from mftui.ui.views.lists import ListsView
 from mftui.ui.widgets.spans import Line, Span, quiet
 
-LAST_USED = "list last added to"  # the name of a setting of the profile
+LAST_USED = "list last added to"  # the profile setting that holds that list's key
 
 
 async def add_to_list(frame: Frame) -> None:
-    """Ask which list to use. The last one added to comes first, so Enter alone adds to it again."""
+    """Ask which list to put the film on, or take it off. The list last added to comes first."""
     session, (film, row) = frame.session, film_under_cursor(frame, "put on a list")
     lists, entry = Lists(session.profile), session.entry(film if row is None else row)
     holding, last = lists.holding(entry) if entry else [], session.profile.setting(LAST_USED)

@@ -20,7 +20,7 @@ async def ask_how(
     doubt: Ambiguous | None,
     keys: Mapping[str, str],
 ) -> tuple[str, Answers]:
-    """Return the key that was pressed, and the new answers."""
+    """Ask how to read a file. Return the key that was pressed, and `said` with the new answers."""
     title = f"How to read {file}"
     if doubt and doubt.option in ("sheet", "encoding"):  # There is no table to show yet.
         choices = [([Span(words)], value) for value, words in doubt.choices.items()]

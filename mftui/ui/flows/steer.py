@@ -98,7 +98,7 @@ async def steer(frame: Frame) -> None:
 
 
 async def follow_tag(frame: Frame) -> None:
-    """Offer the current film's tags and series in a menu, and browse the chosen one's films."""
+    """Offer the film's tags and series in a menu, and browse the films that share the choice."""
     row = frame.view.item
     if not (isinstance(row, int) and (found := topics(describe(frame.session, row, 0)))):
         raise MftuiError("That film has no tags, and is in no series")

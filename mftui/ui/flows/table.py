@@ -1,4 +1,4 @@
-"""Each flow, by the name that a command gives it."""
+"""The table of flows. The action `flow('steer')` in keys.py runs `FLOWS["steer"]`."""
 
 from collections.abc import Awaitable, Callable
 

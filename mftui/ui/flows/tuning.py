@@ -1,4 +1,4 @@
-"""Starting a search for better settings."""
+"""The dialog that starts auto-tune, a search for better settings of the model."""
 
 from mftui.errors import MftuiError
 from mftui.ui.dialogs.basic import Menu

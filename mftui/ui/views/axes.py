@@ -1,4 +1,4 @@
-"""The Axes page: the genres, directors and films at each axis's ends, and the person's place."""
+"""The Axes page: what lies at each end of the model's main axes, and where the person lies."""
 
 from mftui.session.inspection import NamedAxis, axes_of
 from mftui.ui.views.base import View

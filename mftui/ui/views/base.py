@@ -36,8 +36,8 @@ class View(Panel):
     """A page. By default it is one sheet of text under a one-line bar."""
 
     takes_query: ClassVar[bool] = False
-    takes_words: ClassVar[bool] = False  # Elsewhere a query's words go to the whole catalog.
-    takes_dials: ClassVar[bool] = False  # whether steering's fame and variety apply
+    takes_words: ClassVar[bool] = False  # If false, typing words to search for opens Browse.
+    takes_dials: ClassVar[bool] = False  # whether the Steer dialog's Fame and Variety dials apply
     flows: ClassVar[Mapping[str, str]] = {}  # maps a command to the flow that it starts here
     leads_to: ClassVar[str] = ""  # the page that Esc opens, instead of going back
     subject: Subject = None
@@ -88,7 +88,7 @@ class View(Panel):
         return "next_page, model"
 
     def note(self) -> Line:
-        """The text at the right end of the bar: by default the tally, unless a query is shown."""
+        """The text at the bar's right end: by default `tally()`, unless the query bar shows it."""
         return [] if self.wanted else self.tally()
 
     def draw(self, width: int) -> list[Line]:
@@ -104,7 +104,7 @@ class View(Panel):
         """Go back to the top."""
 
     def forget(self) -> None:
-        """Drop any state that holds rows, after a change of profile or catalog."""
+        """Drop any state that refers to catalog rows, after a change of profile or catalog."""
         self.rewind()
 
     def sort(self, by: str | None = None, reverse: bool = False) -> None:
@@ -142,7 +142,7 @@ class View(Panel):
         return self.keymap.commands[command].action
 
     def typed(self, character: str) -> bool:
-        """Whether the view has taken this character as text."""
+        """Offer the view a typed character. Return True if it took it as text, not as a command."""
         return False
 
     def hold(self) -> None:
@@ -178,7 +178,7 @@ class ListView(View):
     """A page that lists films, with the detail pane beside or under it."""
 
     takes_query = True
-    # The first orders that the sort key cycles through; "" is the order of `films`.
+    # The sort key cycles through these, then the other columns. "" is the order of `films()`.
     orders: Sequence[str] = ("",)
 
     def set_up(self) -> None:
@@ -210,7 +210,7 @@ class ListView(View):
         return ""
 
     def pool(self) -> Sequence[int] | NDArray[np.bool_] | None:
-        """The rows that the query chooses from; None for all."""
+        """The catalog rows that the query filters, for explaining an empty result. None is all."""
         return [item for item in self.films() if isinstance(item, int)]
 
     def why_empty(self, selection: Selection) -> str:
@@ -239,7 +239,7 @@ class ListView(View):
         return [item for item in ahead if isinstance(item, int)]
 
     def sort(self, by: str | None = None, reverse: bool = False) -> None:
-        """Sort by the next order, or by a named one. Naming the present one reverses it."""
+        """Sort by `by`, or else by the next order. `reverse`, or the current `by`, reverses it."""
         self.list.sort(self.orders, by, reverse)
 
     def leave(self) -> None:

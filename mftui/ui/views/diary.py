@@ -17,7 +17,7 @@ from mftui.ui.widgets.movie_list import MovieList
 from mftui.ui.widgets.spans import Line, Span, fit, quiet
 
 MONTH_WIDTH = 9
-LONGEST_EXCERPT = 400  # characters of a note, which is more than a line can show
+LONGEST_EXCERPT = 400  # the characters of a note that are drawn; more than fit on a line
 
 
 def _month(day: date | None) -> str:
@@ -31,7 +31,7 @@ def _watched(card: Card) -> Line:
 
 
 def _stars(card: Card) -> Line:
-    """The viewing's stars or, faintly, the film's rating, then the like and the rewatch."""
+    """Draw the viewing's stars (or else, faintly, the film's), ♥ if liked, and ↻ if a rewatch."""
     stars = card.viewing and card.viewing.stars
     shown = glyphs.stars(given) if (given := stars or card.mine) else ""
     rewatch = " ↻" if card.viewing and card.viewing.rewatch else ""
@@ -52,7 +52,7 @@ _STARS, _NOTE = Column("Yours", 9, _stars, drop=1), Column("Note", 0, _note, dro
 
 
 class ViewingList(MovieList):
-    """Lists the film of each viewing. It names a month at its first line, and at the top."""
+    """A row for each viewing. The month is shown on its first row, and on the top row in view."""
 
     logged: Sequence[Logged] = ()
 

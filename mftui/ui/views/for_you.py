@@ -31,7 +31,10 @@ ABOUT = {
 
 
 def match_column(matches: Callable[[], Mapping[int, float]], shows_verdicts: bool = True) -> Column:
-    """Make the Match column. A rated, seen or hidden film shows its stars or mark, or nothing."""
+    """Make the Match column: a bar for each film that is not rated, seen or hidden.
+
+    Any other film shows its stars or its mark if `shows_verdicts`, and otherwise nothing.
+    """
 
     def cell(card: Card) -> Line:
         if card.mine is not None or set(card.marks) - {"listed"}:
@@ -44,7 +47,7 @@ def match_column(matches: Callable[[], Mapping[int, float]], shows_verdicts: boo
 
 
 def steering_labels(session: Session) -> list[str]:
-    """Describe the guests and the dials that affect the match."""
+    """Return labels for the movie night's guests and the steering dials that are in effect."""
     guests = ", ".join(guest.name for guest in session.guests)
     return [*[f"Movie night with {guests}"] * bool(guests), *session.steering.dials()]
 
@@ -58,7 +61,7 @@ class Movements:
         self._was: dict[Item, int] = {}
 
     def record(self, items: Sequence[Item], done: set[Item], same_step: bool = False) -> None:
-        """Store a new ranking. The departure of films in `done` does not count as a move.
+        """Store a new ranking. When a film in `done` leaves, those below it do not count as moved.
 
         With `same_step`, moves are still measured from the ranking before the last one.
         """
@@ -89,7 +92,7 @@ class ForYou(ListView):
         super().set_up()
         self.kind = cast(Literal["picks", "finds", "new"], self.page)
         self._match: dict[int, float] = {}
-        self._guessed: set[int] = set()  # the films that have the query's tag only by a guess
+        self._guessed: set[int] = set()  # the films that match the query only through a guessed tag
         self._places, self._same_film = Movements(), False
         self._ranked_under: object = None
 

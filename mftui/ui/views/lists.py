@@ -51,7 +51,7 @@ class Matched(Yours):
         super().update()
 
     def description(self) -> str:
-        """The words after the page's name, which are cut to fit."""
+        """The text after the page's name in the bar. It is cut to fit."""
         return ""
 
     def draw_bar(self, width: int) -> list[Line]:

@@ -1,4 +1,4 @@
-"""The Matrix page: an excerpt of the ratings matrix, with P beside it and Q above it."""
+"""The Matrix page: some ratings, with the user factors P beside and the film factors Q above."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -27,7 +27,7 @@ _KNOBS = {"factors": ("rank", "rank"), "regularization": ("λ", "lambda")}
 class _Row:
     name: str
     p: NDArray[np.floating]
-    known: NDArray[np.floating]  # NaN for a blank
+    known: NDArray[np.floating]  # the user's stars for each film shown; NaN if unrated
     remainder: NDArray[np.floating]  # the part of each prediction that p · q omits
 
 
@@ -40,7 +40,8 @@ class MatrixView(View):
         self._prefer: list[int | str] | None = None
         self._film: int | str | None = None  # the film under the cursor
         self._user = self._top = 0
-        self._step: int | None = None  # the index of the pass on show; None for the fitted model
+        # The index of the training pass shown; None for the final model.
+        self._step: int | None = None
 
     @property
     def item(self) -> int | None:
@@ -101,7 +102,7 @@ class MatrixView(View):
         if shown := self._excerpt.value:
             if self._step is not None and self._step >= len(shown.passes) - 1:
                 self._step = None
-            # Keep the cursor off the person's row while stepping: that row has no passes.
+            # While stepping through passes, skip the person's own row, which is not trained.
             first = int(self._step is not None)
             self._user = max(first, min(self._user, len(shown.user_ids)))
         super().update()
@@ -200,7 +201,7 @@ class MatrixView(View):
         return [_Row("you", p, mine, remainder), *(_Row(*row, 0 * remainder) for row in others)]
 
     def _columns(self, shown: Excerpt, width: int, height: int) -> tuple[list[int], list[int]]:
-        """The columns to show of P and of Q: the largest factors that fit, then the bias."""
+        """Choose the columns of P and of Q to show: the largest factors that fit, then the bias."""
         names = shown.columns
         weight = np.abs(shown.p).sum(axis=0) * np.abs(shown.q).sum(axis=0)
         ranked = [at for at in np.argsort(-weight, kind="stable").tolist() if _is_factor(names[at])]

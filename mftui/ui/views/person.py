@@ -1,4 +1,4 @@
-"""A director, writer or actor: their films in order of match, and how the person rates them."""
+"""A director's, writer's or actor's page: their films by match, and how the user rates them."""
 
 from mftui.session.cards import Item
 from mftui.session.people import Credit, Filmography, credits_of, filmography
@@ -8,9 +8,9 @@ from mftui.ui.widgets.spans import Line, Span, fit, joined, quiet, width_of
 
 
 class PersonView(ListView):
-    """Left and right step through the credits of the film that led here."""
+    """Left and right step through the other people of the film that this page was opened from."""
 
-    subject: tuple[int, int | None]  # the person, and that film's row
+    subject: tuple[int, int | None]  # the person's index, and that film's row if there is one
     orders = ("", "year", "mine", "predicted", "title")
     _shown: Filmography
 

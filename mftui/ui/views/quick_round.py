@@ -32,7 +32,7 @@ class QuickRound(View):
 
     @property
     def nudged(self) -> Item | None:
-        """The film that was last rated: half stars go to it, not to the next question."""
+        """The film last rated in this round. The half-star keys adjust it, not the film shown."""
         return next((row for row in reversed(self.asked) if self.card(row).mine), None)
 
     def enter(self) -> None:

@@ -114,7 +114,7 @@ class Settings(View):
         ]
 
     def _plot_of_run(self) -> Plot | None:
-        """Plot the run under way, or else the run under the cursor, or else the chosen recipe's."""
+        """Plot the run in progress, or else the one under the cursor, or the chosen settings'."""
         trials, ridge = self.session.tuning.trials, None
         chosen = trials.of(self.session.tuning.recipe())
         trial = self.runs.items[self.runs.cursor] if self.runs.active else chosen
@@ -152,7 +152,7 @@ class Settings(View):
         return self.notice(text, width - 2)
 
     def _draw_weights(self, width: int) -> list[Line]:
-        """The person's largest weights of either sign: as bars if there is room, else as text."""
+        """Draw the person's largest feature weights, + or −: as bars if they fit, else as text."""
         session, title = self.session, heading("Your weights")
         if not (model := session.tuning.loaded(session.tuning.recipe().model)):
             return [title]

@@ -26,7 +26,7 @@ _BARS = (
     "Each bar is how many stars above or below {} you rate those films, beyond your usual "
     "difference. Bars that rest on few films are shrunk toward zero."
 )
-FEWEST = 3  # the fewest ratings from which each can be predicted by the others
+FEWEST = 3  # the leave-one-out error is shown only with at least this many ratings
 _USUAL = "your mean"
 Blocks = list[list[Line]]
 
@@ -159,7 +159,7 @@ def _year_blocks(year: YearSummary, width: int, tall: bool) -> Blocks:
         for line in glyphs.columns(year.by_month, 5 if tall else 4)
     ]
     months = "".join(f"{name if each == 4 else name[0]:>{each - 1}} " for name in month_abbr[1:])
-    # A count that is wider than its bar takes the gap before it.
+    # A count that is wider than its bar extends into the gap on its left.
     counts = "".join(f"{n or '':>{each}}" for n in year.by_month).removeprefix(" ")
     title = heading(f"{count(year.films, 'film')} {verb} in {year.year}")
     about = flowed(([quiet(figure)] for figure in figures), width + 1, ", ", 2)
@@ -185,7 +185,7 @@ def _spread(drawn: TasteSummary, others: str, height: int) -> list[Line]:
 def _leanings(
     title: str, others: str, leanings: Sequence[Leaning], width: int, most: int
 ) -> list[Line]:
-    """Draw the highest and the lowest leanings as bars to either side of zero."""
+    """Draw, as bars, the genres, tags and so on that the person most over- and under-rates."""
     if not leanings:
         return []
     last = most // 4 if leanings[0].person is not None else most // 2

@@ -9,7 +9,8 @@ from mftui.ui.tasks import Task
 from mftui.ui.widgets.glyphs import duration, gauge
 from mftui.ui.widgets.spans import Line, Span, apart, fit, joined, quiet, width_of
 
-WIDE, TALL = 112, 22  # the detail pane needs WIDE columns beside the list, TALL lines under it
+# The detail pane is beside the list from WIDE columns; under it, it shrinks below TALL lines.
+WIDE, TALL = 112, 22
 
 # The footer's word for a command is its name, unless overridden here.
 _WORDS = {
@@ -21,7 +22,7 @@ _WORDS = {
 
 
 def header(active: str | None, notes: Sequence[Line], width: int) -> list[Line]:
-    """The tabs, the active one underlined, and `notes` at the right. The first notes drop first."""
+    """Draw the tabs, with `notes` at the right. Notes are dropped from the left until they fit."""
     top: Line = [Span(" mftui  ", "star")] if width >= 48 else []
     rule: Line = [Span("─" * width_of(top), "rule")]
     for name, title in TABS.items():
@@ -37,7 +38,7 @@ def header(active: str | None, notes: Sequence[Line], width: int) -> list[Line]:
 
 
 def pager(pages: Mapping[str, str], active: str) -> Line:
-    """The pages of a tab. Brackets mark the active one where there is no colour."""
+    """Draw the names of a tab's pages. The active one is in brackets, to show without colour."""
     return [Span(" ")] + [
         Span(f"[{title}]", "heading") if name == active else Span(f" {title} ", "quiet", go)
         for name, title in pages.items()

@@ -21,16 +21,17 @@ _SURNAME = re.compile(
 @dataclass(frozen=True, eq=False)
 class Column:
     label: str
-    width: int  # 0 to stretch over a share of the spare width
+    width: int  # in cells; 0 makes the column stretch over a share of the spare width
     cell: Callable[[Card], Line]
     sort: str | None = None  # the order that a click on its header sets
     right: bool = False
-    drop: int = 0  # A list that lacks room drops the column with the highest number first.
-    shorter: Callable[[Card], Iterable[str]] = lambda card: ()  # shorter texts to try, in order
+    drop: int = 0  # A list that lacks room drops the highest number first, and never 0.
+    # Texts to try, in order, if the cell's own text does not fit.
+    shorter: Callable[[Card], Iterable[str]] = lambda card: ()
 
 
 def verdict(card: Card) -> Line:
-    """The person's stars for a film, or else its mark."""
+    """Draw the person's stars for a film, or else its mark, such as "seen" or "watchlist"."""
     if card.mine is not None:
         return [Span(glyphs.stars(card.mine), "star"), *heart(card)]
     mark = "".join(card.marks[:1]).replace("listed", "watchlist")
@@ -59,7 +60,7 @@ def _figure(label: str, width: int, sort: str, drop: int, of: Callable[[Card], o
 
 
 def _less_about(card: Card) -> Iterator[str]:
-    """Yield fewer of the tags, and then any single tag or genre, so that no word is cut."""
+    """Yield shorter texts for About: ever fewer tags, then each tag or genre alone."""
     yield from (", ".join(card.about[:n]) for n in range(len(card.about) - 1, 0, -1))
     yield from (*card.about, *card.genres)
 

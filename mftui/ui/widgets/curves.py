@@ -16,7 +16,8 @@ DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 class Plot(NamedTuple):
     title: str
     names: Sequence[str]  # the legend: the upper curve, then the lower one if it differs
-    points: Sequence[tuple[float, float, float]]  # the pass or λ, the lower value, the upper
+    # Each is (pass or λ, lower curve's y, upper curve's y).
+    points: Sequence[tuple[float, float, float]]
     is_logarithmic: bool = False  # applies to the x axis
     mark: float | None = None  # an x value to mark with ▲, on a logarithmic axis
 

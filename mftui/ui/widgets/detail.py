@@ -54,14 +54,15 @@ class DetailLayout:
         if isinstance(body, MovieList) and isinstance(body.item, int | Film):
             session, reasons = self._background.session, 2 if is_wide and height < 30 else 5
             detail = describe(session, body.item, reasons, body.items, body.cursor)
-            detail = replace(detail, card=body.card(body.cursor))  # The Diary's has the viewing.
+            # Use the list's own card, since on the Diary page it holds the viewing.
+            detail = replace(detail, card=body.card(body.cursor))
             return (self._beside if is_wide else self._below)(detail, width, height)
         item = body.item if isinstance(body, MovieList) else None
         lines = self._person(item, width - 4 * (not is_wide)) if isinstance(item, Person) else []
         return lines if is_wide else [[Span("─" * width, "rule")], *_indented(lines)]
 
     def _below(self, detail: Detail, width: int, height: int) -> list[Line]:
-        """Lay out the short, wide pane: what the film is and why it may suit, then figures."""
+        """Lay out the pane under the list: what the film is, why it may suit, then its ratings."""
         inner, offer = width - 3, self._offer(detail, "synopsis")
         links = joined(filter(None, [offer, parts.links(detail, SITES[:3])]))
         links = links and [Span(" "), *links, Span(" ─", "rule")]

@@ -72,7 +72,7 @@ def topics(detail: Detail) -> dict[Query, Line]:
 
 
 def why(detail: Detail, width: int, most: int) -> list[Line]:
-    """Wrap the longest wording of the film's reason that fits on `most` lines."""
+    """Say why the film may suit, in the longest wording that fits on `most` lines."""
     wordings = detail.why.wordings() if detail.why else [""]
     options = [wrapped(text, width, "accent") for text in wordings]
     return next((lines for lines in options if len(lines) <= most), options[-1][:most])
@@ -101,7 +101,7 @@ def yours(detail: Detail, width: int, most: int) -> list[Line]:
 
 
 def viewings(detail: Detail, width: int, most: int) -> list[Line]:
-    """Draw the film's viewings and notes on at most `most` lines: the card's, then the latest."""
+    """Draw viewings and notes in `most` lines: the one under the cursor, then the latest."""
     entry, first, lines = detail.card.entry, detail.card.viewing, list[Line]()
     ordered = sorted(entry.viewings if entry else (), key=lambda viewing: viewing != first)[:most]
     for number, viewing in enumerate(ordered):
@@ -159,7 +159,7 @@ def rating(detail: Detail) -> Line:
 
 
 def histogram(counts: Sequence[int], height: int, indent: int = 0) -> list[Line]:
-    """A bar for each half star, over an axis."""
+    """Draw a histogram of ratings: a bar for each half star, over an axis."""
     margin = Span(" " * indent)
     lines = [
         [margin, Span("".join(f"{block * 2} " for block in line), "accent")]

@@ -1,4 +1,4 @@
-"""Settings in rows: step through a choice, or type a value."""
+"""A form with a setting in each row. A setting is chosen from a list, or typed."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,8 +15,9 @@ class Field:
     apply: Callable[[str], None]  # raises MftuiError for a bad value
     choices: Sequence[str] = ()
     changed: bool = False  # whether the value differs from its default
-    group: str = ""  # the heading that a Grid shows before the first row of such fields
-    is_dial: bool = False  # Its choices are in order, and stop at their ends.
+    group: str = ""  # the heading under which a Grid groups this field
+    # If true, stepping stops at the first and last choice, and does not wrap.
+    is_dial: bool = False
 
 
 class Form(RowList[Sequence[Field]]):

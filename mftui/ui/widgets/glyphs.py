@@ -37,7 +37,7 @@ def signed(value: float) -> Span:
 
 
 def balance(rows: Sequence[tuple[Span, float]], names: int, width: int, least: float) -> list[Line]:
-    """Named amounts, as bars to either side of zero. A full bar stands for `least` or more."""
+    """Draw named amounts as bars about zero. A full bar is the largest, or `least` if more."""
     largest = max([least, *(abs(value) for _, value in rows)])
     half, lines = max(1, (width - names - 7) // 2), []
     for name, value in rows:

@@ -12,7 +12,7 @@ _SIGNS = {"include": ("+", "good"), "exclude": ("−", "bad")}
 
 
 class Grid(Form):
-    """A dial has a row to itself. Any other field with choices is drawn as +, − or neither."""
+    """The Steer dialog's form. A dial fills a row; a mood or a genre shows +, − or nothing."""
 
     active = False  # The cursor is drawn on one field, and not on its row.
 

@@ -18,7 +18,7 @@ from mftui.ui.widgets.spans import Line, Span, merged
 
 
 class Panel(Container):
-    """A container that only lays out its children, and spares Textual's other work for one."""
+    """A container that only lays out its children. It draws nothing itself, which is faster."""
 
     BLANK = True
     # A panel never scrolls, so skip the two extra layouts that a new size would cause.
@@ -91,7 +91,7 @@ class LineView(ScrollView, can_focus=False, inherit_bindings=False):
 def _strip(
     line: tuple[Span, ...], width: int, base: Style, theme: str, has_cursor: bool, no_color: bool
 ) -> Strip:
-    """The line's Strip, cached: most lines repeat between frames, and a Strip caches too."""
+    """Render a line as a Strip. It is cached, since most lines repeat between frames."""
     cursor, segments = span_style(theme, "cursor" if has_cursor else "plain"), []
     for text, name, click in [*merged(line), Span(" " * width)]:
         style = base + span_style(theme, name) + cursor

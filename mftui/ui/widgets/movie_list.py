@@ -1,4 +1,4 @@
-"""The one list of movies, which every view uses."""
+"""The list widget used by every page that lists films."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -17,7 +17,7 @@ ASCENDING = ("title", "runtime", "director", "about")  # Other orders have the h
 class MovieList(RowList[Item]):
     """A list of films. A pinned film stays under the cursor until the cursor moves.
 
-    So `4` then `+` rate the same film, although the list changes between the two keys.
+    Rating a film pins it, so `4` then `+` act on one film, although the `4` reorders the list.
     """
 
     header_height = 1
@@ -27,7 +27,7 @@ class MovieList(RowList[Item]):
         self.columns: tuple[Column, ...] = ()
         self.order: tuple[str, bool] = "", True  # the column's sort, and whether descending
         self.pinned: Item | None = None
-        self._true_items: list[Item] = []  # the order without the pinned film's move
+        self._true_items: list[Item] = []  # `items` as given, before the pinned film is moved
         self._cards_of = cards
         self._cards: dict[Item, Card] = {}
 
@@ -68,7 +68,7 @@ class MovieList(RowList[Item]):
         super().go_to(index)
 
     def sort(self, orders: Sequence[str], by: str | None, reverse: bool) -> None:
-        """Sort by the next order, or by a named one. Naming the present one reverses it.
+        """Sort by `by`, or else by the next order. `reverse`, or the current `by`, reverses it.
 
         The list's own `orders` come first, and then each other column that is in view.
         """

@@ -32,7 +32,7 @@ class QueryBar(Panel):
         self.display, self.box.display, self.problems = True, True, ()
 
     def rest(self, text: str) -> None:
-        """Show the current query wrapped, since the one-line box cannot show a long one whole."""
+        """Hide the one-line box after typing, and show the query as wrapped text instead."""
         self.box.display = False
         if text != self.box.value:
             with self.box.prevent(Input.Changed):

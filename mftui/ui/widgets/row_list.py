@@ -12,7 +12,7 @@ from mftui.ui.widgets.spans import Line, Span, centred, paragraphs
 
 T = TypeVar("T")
 
-MARGINS = 3  # cells: the cursor's two on the left, and one on the right
+MARGINS = 3  # the cells kept free in a row: two on the left for the cursor, and one on the right
 
 
 class RowList(LineView, Generic[T]):
@@ -28,7 +28,7 @@ class RowList(LineView, Generic[T]):
     def __init__(self, items: Sequence[T] = ()) -> None:
         super().__init__()
         self.items = items
-        self.empty = ""  # what to do next, when there are no rows
+        self.empty = ""  # the message shown when there are no rows
 
     @property
     def length(self) -> int:

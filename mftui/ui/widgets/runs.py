@@ -1,4 +1,4 @@
-"""The table of Tune's runs."""
+"""The table of validation runs on the Settings page."""
 
 from mftui.engine.settings import MODELS
 from mftui.session.preferences import Recipe

@@ -90,7 +90,7 @@ def wrapped(text: str, width: int, style: str = "plain", hang: int = 0) -> list[
 
 
 def paragraphs(text: str, width: int, style: str = "plain", hang: int = 0) -> list[Line]:
-    """Wrap each line of the text apart, keeping the empty lines."""
+    """Wrap each line of the text separately, keeping the empty lines."""
     return [line for part in text.split("\n") for line in wrapped(part, width, style, hang) or [[]]]
 
 
