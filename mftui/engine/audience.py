@@ -19,21 +19,21 @@ from mftui.progress import SILENT, Progress
 
 Product = Callable[[Floats], Floats]
 
-# A large catalog gets a lower rank, to limit V's memory.
+# The rank is lowered until V has at most MOST_CELLS cells, but never below LOWEST_RANK.
 MOST_CELLS, LOWEST_RANK = 14_000_000, 32
 # X's rows and columns are divided by these powers of their counts, so that neither the busiest
 # users nor the most famous films decide the SVD.
 USER_POWER, MOVIE_POWER = 0.15, 0.35
 STARS_POWER = 1.5
 RIDGE_RANK, RIDGE_HISTORY = 32, 30
-DAMPING = 8  # With this many ratings, a film's own data weighs as much as its estimate.
+DAMPING = 8  # This is added to each count of ratings, so that a small count has little effect.
 
 
 @dataclass(frozen=True, eq=False)
 class Audience:
     vectors: Floats  # movies × rank: V
-    strengths: Floats  # rank: s², falling
-    counts: Indices  # movies: the crowd's ratings
+    strengths: Floats  # rank: s², the largest first
+    counts: Indices  # movies: how many ratings the crowd gave each
 
     def extended(self, more: int) -> "Audience":
         """Add `more` unrated movies after the existing ones."""
@@ -46,10 +46,10 @@ class Audience:
         return _scale(self.counts, MOVIE_POWER)
 
     def queries(self, rated: Indices, weights: Floats, ridges: tuple[float, ...]) -> Floats:
-        """Turn a person's films into one query for each ridge, to pass to `lifts`.
+        """Turn a person's rated films into one query vector per ridge, to pass to `lifts`.
 
-        This is EASE (Steck, 2019) through the SVD: x V diag(s² / (s² + λ)) Vᵀ. Each λ is a ridge
-        times the s² of direction RIDGE_RANK, and falls as the history grows.
+        This is EASE (Steck, 2019) through the SVD: x V diag(s² / (s² + λ)) Vᵀ. Each λ is one of
+        `ridges` times the s² of direction RIDGE_RANK, and falls as the person rates more films.
         """
         unit = self.strengths[:RIDGE_RANK][-1] * (RIDGE_HISTORY / max(len(rated), 10)) ** 0.75
         kept = 1 / (1 + (np.array(ridges)[:, None] * unit / self.strengths) ** 1.25)
@@ -57,7 +57,7 @@ class Audience:
         return np.asarray(queries / np.maximum(queries @ self._totals, 1e-6)[:, None], np.float32)
 
     def lifts(self, rows: Indices, queries: Floats) -> Floats:
-        """Return queries × rows: each film's share of the scores, over its share of ratings."""
+        """Return queries × rows: a film's share of all EASE scores, over its share of ratings."""
         shares = (self.counts[rows] + 1) / self.counts.sum()
         return np.asarray(queries @ self.vectors[rows].T / (self.scale[rows] * shares), np.float32)
 

@@ -26,7 +26,7 @@ class Average:
 
 
 def merged(first: Average, second: Average, importance: Floats, rank: int) -> Average:
-    """Add two averages and truncate to `rank`. `importance` weights the movies in truncating."""
+    """Add two averages, keeping the `rank` strongest directions. `importance` weights movies."""
     movies = np.hstack([first.movies, second.movies])
     _, directions = np.linalg.eigh(((movies.T * importance) @ movies).astype(np.float64))
     rotation = directions[:, ::-1][:, :rank].astype(np.float32)

@@ -16,7 +16,7 @@ from mftui.engine.update import solve_users
 from mftui.progress import Progress
 
 PANEL_SHARE = 0.2
-PANEL_SIZES = (10, 200)  # the fewest and the most users
+PANEL_SIZES = (10, 200)  # the fewest and the most users on a panel
 PANEL_RATINGS = 4  # a panel user needs this many ratings, so that a quarter can be hidden
 BIAS_RIDGE = 5.0  # the λ of a user's bias, which acts like this many ratings at the mean
 DEFAULT_NOISE = 0.6  # the noise variance assumed when the crowd is too small for a panel
@@ -62,7 +62,7 @@ def ridge_prior(
 
 
 def solve_crowd(prior: Prior, ratings: Ratings, progress: Progress) -> Floats:
-    """Every user's factors under a `ridge_prior`."""
+    """Solve for every user's factors, given a prior that `ridge_prior` made."""
     residuals = replace(ratings, stars=ratings.stars - prior.offset[ratings.movies])
     return solve_users(prior, residuals.by_user(progress))
 

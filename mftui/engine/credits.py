@@ -1,6 +1,7 @@
 """Who made each film, as a sparse matrix, and ridge regression on it.
 
-A film has a few slots for each role. A series counts as one more maker of its films.
+A "maker" is a director, writer or actor; a series counts as one more maker of its films. Each film
+has a fixed number of slots for each role (see SLOTS), and each slot holds one maker or a blank.
 """
 
 from dataclasses import dataclass, replace
@@ -36,7 +37,7 @@ class Credits:
     n_makers: int
 
     def weighted(self, **by_role: float) -> "Credits":
-        """Multiply each role's values by its weight, and drop the roles that have none."""
+        """Multiply each role's values by the weight given for it, and drop the other roles."""
         weights = np.array([by_role.get(role, 0) for role in ROLES], np.float32)
         used = weights > 0
         return Credits(self.makers[used], self.shares[used] * weights[used, None], self.n_makers)
@@ -51,7 +52,7 @@ class Credits:
         return replace(self, shares=self.shares**2)
 
     def compact(self) -> tuple["Credits", Indices]:
-        """Renumber to only these films' makers, and return those makers' old numbers too."""
+        """Drop makers with no film here, and renumber. Also return the kept makers' old numbers."""
         present, makers = np.unique(self.makers, return_inverse=True)
         return Credits(makers.reshape(self.makers.shape), self.shares, len(present)), present
 
@@ -143,9 +144,12 @@ def ridge(
 def regress(
     inputs: Floats, makers: Credits, targets: Floats, belief: Floats, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """Predict every film's targets, and return the variance that `inputs` leave in each target.
+    """Predict every film's `targets` from its `inputs` and makers, by ridge regression.
 
-    `belief` is each film's weight. `targets` may end after the last film with a positive weight.
+    Also return, for each target, the variance that `inputs` alone leave unexplained.
+
+    `belief` is each film's weight in the fit. `targets` needs no rows after the last film that has
+    a positive weight.
     """
     rows = np.argsort(-belief, kind="stable")[: min(TRAINING_ROWS, np.count_nonzero(belief))]
     trust = np.sqrt(belief[rows])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mftui.engine.settings import AUTO, Value
 
-LARGE, HUGE = 400_000, 3_000_000  # the numbers of ratings above which a crowd is large, and huge
+LARGE, HUGE = 400_000, 3_000_000  # A crowd with more ratings than these is large, or huge.
 
 
 @dataclass(frozen=True)

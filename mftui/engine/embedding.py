@@ -1,4 +1,4 @@
-"""Embeddings of who rated what, ignoring the stars. They are covariates for the Gibbs sampler."""
+"""Embeddings of who rated what, which the Gibbs sampler uses as covariates."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Splitting a prediction into its terms, from which the reasons are worded."""
+"""Splitting a film's predicted stars into additive parts, which become the reasons shown."""
 
 from dataclasses import dataclass
 
@@ -9,8 +9,8 @@ from mftui.engine.films import Films, Placement
 from mftui.engine.solver import Floats, Indices
 from mftui.engine.viewer import Viewer
 
-# Maps each group of the table's columns to the `Part.kind` that sums it. Other groups go to
-# "level".
+# For each group of `Placement` columns, the `Part.kind` that its stars count toward. Any other
+# group counts toward "level", which is how high the person rates in general.
 KINDS = {
     "design": "factors",
     "audience": "factors",
@@ -29,7 +29,7 @@ LABELLED = ("genres", "year", "origin", "tags", "niches")
 class Maker:
     role: MakerRole
     who: int  # an index in the catalog's people or, for a series, its first film's row
-    rated: Indices  # the positions in the history of the maker's films
+    rated: Indices  # the positions of the maker's films among the person's ratings
     weight: float  # the person's weight on the maker, in stars
 
 
@@ -48,15 +48,15 @@ class Evidence:
     features: tuple[str, ...] = ()  # the names of the design's columns, if it has any
 
     def parts(self, row: int) -> list[Part]:
-        """Split the unclipped stars into the baseline, the person's level and the other parts."""
+        """Split a film's unclipped stars into the baseline, the person's level and other parts."""
         stars, placement = self.person.stars, self._placement
         film = placement.films(np.array([row]), self.person.history.now)
-        # Count what a column adds to an ordinary film as part of the person's level.
+        # Measure each column from an ordinary film's value; the remainder goes to "level".
         usual = placement.usual * (not self.features)
         terms = (film.table[0].astype(np.float64) - usual) * stars.weights
         kinds = np.array([KINDS.get(group, "level") for group in placement.groups])
         found = []
-        for at, name in enumerate(self.features[:-1]):  # the last is the person's level
+        for at, name in enumerate(self.features[:-1]):  # the last feature is the person's bias
             found.append(
                 Part("feature", float(terms[at]), (name,), weight=float(stars.weights[at]))
             )
@@ -77,7 +77,7 @@ class Evidence:
         return [Part("baseline", baseline), Part("level", level), *found]
 
     def makers(self, row: int) -> list[Maker]:
-        """Return the film's makers and series that have the same role on a rated film."""
+        """Return the film's makers who have the same role on a film that the person rated."""
         return [
             self._maker(number, role, rated)
             for number, role in zip(self._placement.makers[:, row], ROLES, strict=True)
@@ -85,7 +85,7 @@ class Evidence:
         ]
 
     def weights(self) -> tuple[Floats, dict[str, float], list[Maker]]:
-        """Return the person's factors, their named weights on other columns, and their makers."""
+        """Return the person's factors, other weights by name, and makers with a nonzero weight."""
         stars, placement = self.person.stars, self._placement
         design = placement.columns["design"]
         named = {"how you rate overall": stars.level} if stars.level else {}
@@ -116,7 +116,7 @@ class Evidence:
         return np.flatnonzero((self.person.stars.credits.makers[SLOTS[role]] == number).any(axis=0))
 
     def _in_any_role(self, number: int) -> Indices:
-        """Like `_in_role`, for a person who may also have directed, written or acted."""
+        """The positions in the history of the films on which a maker has any role."""
         credited, makers = self._placement.credited, self.person.stars.credits.makers[:SERIES]
         is_same_person = credited == credited[number]
         is_same_person[0] = False  # Maker 0 is a blank.

@@ -11,7 +11,7 @@ from mftui.engine.credits import SERIES, Credits, credits_of
 from mftui.engine.hyperparameters import Conditions, crowd_size
 from mftui.engine.solver import Floats, Indices
 
-# The table's two novelty columns fall by 1/e when a film is this many years old.
+# Each of a film's two novelty columns is exp(−age / years), for one of these numbers of years.
 NOVELTY_YEARS = np.array([1, 5], np.float32)
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 USUAL_FILMS = 1000
@@ -24,19 +24,19 @@ LOVED_SHARE = (2.0, 6.0)
 
 @dataclass(frozen=True, eq=False)
 class FilmStats:
-    """One number for each film. If IMDb's data is not installed, the crowd's is used."""
+    """Statistics with one value per film. Without IMDb's data, the crowd's stands in for it."""
 
     offset: Floats  # the model's stars for someone who has rated nothing
     noise: Floats  # the variance of its stars that no taste explains
     counts: Floats  # how many ratings the crowd gave it
     year: Floats
-    rating: Floats  # IMDb's mean rating, less 7
-    log_votes: Floats  # the log of its votes, less 12
-    makers_rating: Floats  # the rating of its directors' and writers' other films
-    reach: Floats  # the log of how many more of the crowd rated it than its votes suggest
+    rating: Floats  # IMDb's mean rating, minus 7
+    log_votes: Floats  # the log of its IMDb votes, minus 12
+    makers_rating: Floats  # the mean rating of its directors' and writers' other films
+    reach: Floats  # log(the crowd's count of ratings / the count that its votes suggest)
     residual: Floats  # how far the offset is above what the rating suggests
     lovers_votes: Floats  # the log of how much more film lovers watch it than IMDb's voters do
-    lovers_rating: Floats  # how many stars more film lovers give it
+    lovers_rating: Floats  # how many more stars film lovers give it than its rating suggests
 
     def take(self, rows: Indices) -> "FilmStats":
         return FilmStats(**{name: values.take(rows) for name, values in vars(self).items()})
@@ -50,7 +50,7 @@ class FilmStats:
 
 @dataclass(frozen=True, eq=False)
 class Films:
-    """Some of a placement's films, unpacked to be scored."""
+    """Some rows of a `Placement`, unpacked to floats so that they can be scored."""
 
     rows: Indices
     table: Floats  # films × columns
@@ -64,7 +64,9 @@ class Films:
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """The table's groups of columns are these, in this order:
+    """Every film of a catalog, as one row of a films × columns table.
+
+    The table's groups of columns are these, in this order:
 
     design      the model's own, which a person's factors multiply
     audience    who watches the film: its SVD item factors
@@ -81,11 +83,11 @@ class Placement:
     names: tuple[str, ...]  # each column's name, for display
     stats: FilmStats
     makers: Indices  # slots × films
-    # makers: an index in the catalog's people, or the row of a series' first film
+    # For each maker, an index in the catalog's people or, for a series, its first film's row.
     credited: Indices
     order: Indices  # the rows, the most popular first
     has_facts: bool
-    # the latest year of any well-known film; ages are measured up to its end at most
+    # The latest year of any well-known film. Ages are measured up to that year's end at most.
     last_year: int
 
     def __len__(self) -> int:
@@ -115,11 +117,11 @@ class Placement:
 
     @property
     def niches(self) -> slice:
-        """The niches' columns. There are none if the labels do not cover the catalog."""
+        """The niches' columns. There are none if lovers.py has data on too few of the films."""
         return self.columns.get("niches", slice(0))
 
     def named(self, *names: str) -> dict[str, int]:
-        """Find the columns of these names. The design's scaled copies of features are skipped."""
+        """Map each known name to its column. Of two columns with one name, the later is used."""
         return {name: self._by_name[name] for name in names if name in self._by_name}
 
     @cached_property
@@ -127,7 +129,7 @@ class Placement:
         return {name: at for at, name in enumerate(self.names)}  # A name's last column wins.
 
     def by_group(self, **values: float) -> Floats:
-        """Give each column the value of its group, or 0 if its group has none."""
+        """Return, for each column, the value passed for its group, or 0 if none was passed."""
         by_column = np.zeros(len(self.groups), np.float32)
         for group in values.keys() & self.columns.keys():
             by_column[self.columns[group]] = values[group]
@@ -205,7 +207,7 @@ class History:
 
     @property
     def dated(self) -> float:
-        """How much the history is a diary: 0 if rated on one day, and near 1 if on many days."""
+        """How spread out the rating dates are: 0 for a single day, and near 1 for many days."""
         later_days = max(len(self.day_groups[1]) - 1, 0)
         return later_days / (later_days + 3)
 
@@ -219,8 +221,8 @@ class History:
         is_loved = self.stars >= LOVED
         n, loved, (alpha, beta) = len(self), int(is_loved.sum()), LOVED_SHARE
         named = np.arange(1, min(loved, 10 * NAMED) + 1)
-        # The odds that 1, 2, … were named rather than none: a geometric prior, and a beta-binomial
-        # likelihood for the other ratings.
+        # The odds that 1, 2, … of the loved films were picked as favourites, rather than none: a
+        # geometric prior, and a beta-binomial likelihood for the other ratings.
         likelier = (n - named + alpha + beta) / (loved - named + alpha)
         likelier *= (loved - named + 1) / (n - named + 1) * (1 - 1 / NAMED)
         odds = NAMING / (1 - NAMING) / NAMED * np.cumprod(likelier)
@@ -238,7 +240,7 @@ class History:
 
     @cached_property
     def later(self) -> Floats:
-        """The number of ratings given after each one, counting half of those on its own day."""
+        """For each rating, how many came after it. Half of those on its own day count as after."""
         days, sizes = self.day_groups
         return np.asarray((np.cumsum(sizes) - sizes / 2)[days])
 

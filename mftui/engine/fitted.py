@@ -38,7 +38,7 @@ class Units:
     sizes: Floats  # dimensions
     origin: Floats  # dimensions
     mean: float
-    # Where p holds the user's bias: in its last column, mixed into all of them, or nowhere.
+    # Where p holds the user's bias: in its last column, spread over all columns, or nowhere.
     bias: Literal["last", "mixed", "none"] = "mixed"
 
 

@@ -22,7 +22,7 @@ from mftui.engine.taste import SCATTER_RATINGS, Prior, history
 
 # Films' noise levels differ less than users' do, so it takes more ratings to move a film's.
 MOVIE_SCATTER_RATINGS = 30.0
-BURN_IN = 0.25  # the share of the sweeps that is left out of the average; at least two are
+BURN_IN = 0.25  # This share of the sweeps, and at least two, are left out of the average.
 # The factors of this many successive sweeps are averaged directly, since they hardly rotate.
 WINDOW = 4
 
@@ -93,7 +93,7 @@ class Gibbs:
         return (sums.offset[movies] + dots(sums.users, sums.movies, users, movies)) / sums.count
 
     def conclude(self, chain: Chain) -> Fitted:
-        """Transform the average so that a user's prior covariance is the identity."""
+        """Build the result from the average, transformed so that a user's prior covariance is I."""
         sums = chain.average
         root = np.linalg.cholesky(sums.covariance / sums.count).astype(np.float32)
         whiten = np.linalg.inv(root).T / sums.count

@@ -1,15 +1,15 @@
 """The weights that are the same for every person.
 
-A weight is a sum over conditions, of a coefficient times how far the condition holds, from 0 to 1.
-So one table serves a small crowd and a large one, ten favourites and a ten-year diary.
+Each weight is Σ coefficient × condition, where each condition below has a value from 0 to 1. So one
+table serves both small and large crowds, and both ten ratings and a ten-year diary.
 
     always
     facts        the catalog has IMDb's ratings, votes and credits
-    size         of the crowd: 0 up to SMALL_CROWD ratings, and 1 from LARGE_CROWD
-    short        the history: 1 with no ratings, and half that with ten
-    dated        the history is a diary
-    favourites   the share of the history that the person entered as favourites
-    mainstream   how far film lovers avoid the history's films
+    size         the crowd's size: 0 up to SMALL_CROWD ratings, and 1 from LARGE_CROWD
+    short        the person has few films: 1 with none, and 0.5 with ten
+    dated        the person's ratings are spread over many days
+    favourites   the share of the person's ratings that were picked as favourites
+    mainstream   the person's films are ones that film lovers watch relatively seldom
     finds        the ranking is for little-known films, as on the Finds page
     no crowd, no content   the model may not use that kind of evidence
 
@@ -25,8 +25,8 @@ from math import log, prod
 SMALL_CROWD, LARGE_CROWD = 100_000, 18_000_000
 
 Conditions = Mapping[str, float]
-Coefficients = Mapping[str, Mapping[str, float]]  # by weight, and then by condition
-Hyperparameters = Mapping[str, Coefficients]  # by what they weigh: likeness, stars, appeal, …
+Coefficients = Mapping[str, Mapping[str, float]]  # weight's name → condition → coefficient
+Hyperparameters = Mapping[str, Coefficients]  # keyed by use: "likeness", "stars", "log appeal", …
 
 
 @cache

@@ -1,10 +1,12 @@
-"""How alike two films are: the chance that one is among the other's nearest hundred, as a large
-crowd would watch and like them.
+"""How alike two films are: the chance that one is among the other's 100 nearest neighbours.
+
+"Nearest" is by how a large crowd would watch and like the films.
 
     score(a, b) = Σ wᵢ φᵢ(a) · φᵢ(b)  +  Σ vⱼ ψⱼ(b)
 
-A softmax of the scores over the catalog distributes a film's hundred neighbours. Each φ is a
-term of `pair_terms`, each ψ one of `own_terms`, and the weights are fitted.
+For a film a, a softmax of the scores over the catalog, times 100, gives each film b its share of
+a's neighbours. Each φ is a term of `pair_terms`, each ψ one of `own_terms`, and the weights are
+fitted.
 """
 
 from dataclasses import dataclass
@@ -19,14 +21,15 @@ from mftui.engine.hyperparameters import Hyperparameters, weights_under
 from mftui.engine.solver import Floats, Indices
 
 NEIGHBOURS = 100
-# Above this likeness, about four pairs in five are neighbours in a large crowd too.
+# Films at least this alike count as neighbours. A large crowd agrees about four times in five.
 NEIGHBOUR = 0.5
-# Similar films come from this many popular ones, and any with the same director, lead or series.
+# `nearest` searches this many popular films, plus any with the same director, lead or series.
 SHORTLIST = 8000
 FEWEST_CANDIDATES = 2000
-# A shared director or series adds this to the score. The amounts are set by hand.
+# A shared director or series adds this to the score. The amounts are not fitted.
 KINSHIP = {DIRECTOR: 0.7, SERIES: 1.5}
-REFERENCE, REFERENCE_STEP = 6000, 10  # the softmax's sum is estimated on each tenth popular film
+# The softmax's denominator is estimated from about every tenth of the 6000 most popular films.
+REFERENCE, REFERENCE_STEP = 6000, 10
 EMBEDDINGS = ("design", "audience", "niches", "genres", "origin")
 APART = ("Animation", "Children", "Documentary", "Horror")  # genres with audiences of their own
 ERA_FREQUENCY = 1.8
@@ -82,7 +85,7 @@ class Likeness:
         reference = films.scores(self._reference)
         highest = reference.max(axis=1, keepdims=True)
         reference = np.exp(reference - highest)
-        # Count the sample's nearest film once only, since it may be the film itself.
+        # Scale the sample's sum up, except for its top film, which may be the film itself.
         total = self._step * (reference.sum(axis=1, keepdims=True) - 1) + 1
         return np.asarray(np.exp(films.scores(others) - (highest + np.log(total / NEIGHBOURS))))
 
@@ -97,7 +100,7 @@ class Likeness:
         return FilmPoints(np.hstack(vectors, dtype=np.float32), np.sum(biases, 0, dtype=np.float32))
 
     def pair_terms(self, films: Films) -> dict[str, Floats]:
-        """Return each φ: the embeddings at unit length, the era as a wave, and the measures."""
+        """Return each φ: unit-length embeddings, the era's cosine and sine, and `_measures`."""
         placement, terms = self.placement, {}
         for group in EMBEDDINGS:
             if columns := placement.columns.get(group):
@@ -110,7 +113,7 @@ class Likeness:
         return terms | {name: values[:, None] for name, values in self._measures(films).items()}
 
     def own_terms(self, films: Films) -> dict[str, Floats]:
-        """Return each ψ.
+        """Return each ψ: the terms of score(a, b) that depend on film b alone.
 
         A measure's ψ (−b²/2) has the same name and weight as its φ product (ab). They sum to a
         squared distance: ab − b²/2 is −(a − b)²/2, up to a term in a alone.

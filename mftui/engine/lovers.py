@@ -1,7 +1,8 @@
 """How film lovers differ from IMDb's voters: in what they watch, and in how they rate it.
 
-The evidence is a table of labels for the better-known films. Each label is also predicted from the
-film's features and makers, which smooths the labels and gives values to the unlabelled films.
+The evidence is the bundled "labels": estimates of how many film lovers have seen each better-known
+film, and how they rate it. Each label is also predicted from the film's features and makers, which
+smooths the labels and gives values to the unlabelled films.
 """
 
 from dataclasses import dataclass
@@ -12,12 +13,12 @@ from mftui.engine.credits import Credits, regress
 from mftui.engine.solver import Floats, Indices
 from mftui.progress import Progress
 
-TRUST = 0.8  # the weight of a film's own label, against the prediction of it
-# Up to this year, the labels hold most of the films that have this many thousand viewers.
+TRUST = 0.8  # A labelled film's value is this share of its label, plus the rest predicted.
+# Most films up to LABELLED_UNTIL have a label if LABELLED_FROM thousand film lovers saw them.
 LABELLED_UNTIL, LABELLED_FROM = 2025, 12
-OVERLOOKED = 1.0  # the most that a film's log viewers fall if it has no label
-# The labels are used only if they cover this share of the catalog's most voted films. In a data set
-# of books, say, the few matches would be namesakes.
+OVERLOOKED = 1.0  # A missing label lowers a film's predicted log viewers by at most this.
+# The labels are used only if they cover at least LEAST_COVERED of the MOST_VOTED most voted films.
+# In a data set of books, say, the few matches would only share a title.
 LEAST_COVERED, MOST_VOTED = 0.5, 500
 WELL_KNOWN = 3000
 

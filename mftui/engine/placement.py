@@ -19,8 +19,9 @@ from mftui.engine.solver import Floats, Indices
 from mftui.engine.taste import Prior
 from mftui.progress import Progress
 
-AUDIENCE_RANK = 48  # with all of the SVD's directions, hardly any two audiences would be alike
-# With this many ratings, a film's own audience weighs as much as the regression's.
+AUDIENCE_RANK = 48  # SVD directions kept; with all of them, hardly any two films would be alike
+# With this many ratings, a film's own SVD vector weighs as much as the predicted one. Without
+# IMDb's data, DAMPING is used in its place.
 AUDIENCE_RATINGS = 60
 CREW_RANK, CREW_STEPS, CREW_FILMS = 48, 8, 18_000
 TAG_RANK = 32
@@ -29,8 +30,8 @@ MAKER_WEIGHTS = {"director": 0.5, "writer": 0.35, "cast": 0.35, "series": 0.5}
 CREW_WEIGHTS = {"director": 0.5, "writer": 0.5, "cast": 0.7}
 # IMDb's rating is shrunk toward USUAL_RATING, as if by USUAL_VOTES more votes.
 USUAL_RATING, USUAL_VOTES = 6.0, 300
-# CREDIBLE_RATINGS is the highest plausible IMDb rating at CREDIBLE_VOTES votes. Fans usually cause
-# any excess, so it is penalised, and half as much if the crowd has VOUCHING ratings of the film.
+# The highest plausible IMDb rating rises from 7.5 at 3000 votes to 8.9 at 500,000. A film's fans
+# usually cause any excess, so it is penalised; VOUCHING ratings by the crowd halve the penalty.
 CREDIBLE_VOTES, CREDIBLE_RATINGS, VOUCHING = (3000, 500_000), (7.5, 8.9), 3
 WELL_KNOWN = 2000
 # From this many films the table is stored as bytes, so that a launch reads it quickly.
@@ -46,7 +47,7 @@ class FilmTags:
 
 @dataclass(frozen=True, eq=False)
 class Descriptions:
-    """What is known of each film without any ratings. Unknown is NaN."""
+    """What is known of each film without the crowd's ratings. An unknown number is NaN."""
 
     features: Floats  # films × features
     names: tuple[str, ...]
@@ -69,7 +70,7 @@ def place(
     kept: Mask,
     progress: Progress,
 ) -> Placement:
-    """Place every film. The crowd's films come first in `films`.
+    """Build the `Placement` of every film. The crowd's films come first in `films`.
 
     Films that are `kept` keep the offset and design that the crowd gave them. `dimensions` names
     the design's columns, if they are features.
@@ -98,7 +99,7 @@ def place(
     progress.check()
     known = inputs if facts else np.column_stack([inputs, rating, log_votes / 2])
     lovers = spread(films.labels, known, makers, rating, log_votes, films.year, progress)
-    # Without facts, the leanings are relative to the crowd's figures, and would leak targets too.
+    # Without IMDb's data, these two are relative to the crowd's figures, and would leak targets.
     leanings = [lovers.votes / 2, 3 * lovers.rating] * films.has_facts
     inputs = np.column_stack([inputs, lovers.niches, *leanings])
     vectors = audience.vectors[:, :AUDIENCE_RANK]
@@ -164,7 +165,7 @@ def _rating_and_log_votes(
     by_crowd[: len(offset)] = 2 * offset
     log_counts, rated = np.log(counts + 0.5), counts > 0
     if not films.has_facts:
-        log_votes = log_counts - log_counts.max() + 2.5  # the best known has two million votes
+        log_votes = log_counts - log_counts.max() + 2.5  # as if the top film had 2 million votes
         return (by_crowd - 7).astype(np.float32), log_votes.astype(np.float32)
     votes = np.maximum(films.votes, 1)
     rating = (votes * films.rating + USUAL_VOTES * USUAL_RATING) / (votes + USUAL_VOTES)
@@ -173,7 +174,7 @@ def _rating_and_log_votes(
     rating = np.where(excess > 0, np.maximum(rating - 2 * excess, USUAL_RATING), rating)
     by_crowd += _median((rating - by_crowd)[rated], 0)
     log_counts += _median((np.log(votes) - log_counts)[rated], 8)
-    # Assume that a film which the facts lack is obscure, since few famous ones are missing.
+    # Assume that a film with no IMDb data is obscure, since few famous ones are missing.
     log_votes = np.where(np.isnan(votes), np.where(rated, log_counts - 1, 0), np.log(votes))
     rating = np.where(np.isnan(rating), by_crowd, rating) - 7
     return rating.astype(np.float32), (log_votes - 12).astype(np.float32)
@@ -182,7 +183,8 @@ def _rating_and_log_votes(
 def _as_of_the_crowd(films: Descriptions, year: Floats, counts: Floats) -> Floats:
     """Prepare the features for the regression.
 
-    Films newer than the crowd get its last year's era, and IMDb's uncorrected rating is removed.
+    Films newer than any that the crowd rated get the year features of its newest film. The raw IMDb
+    rating is zeroed, since the regression gets the corrected one.
     """
     features, era = films.features.copy(), np.flatnonzero(np.array(films.groups) == "year")
     last = np.where(counts > 0, year, -np.inf).argmax()
@@ -194,7 +196,7 @@ def _as_of_the_crowd(films: Descriptions, year: Floats, counts: Floats) -> Float
 def _copy_features(
     films: Descriptions, dimensions: tuple[str, ...], known: Floats, design: Floats
 ) -> None:
-    """Copy into `design` each column that is a multiple of a feature, in place of its estimate."""
+    """Overwrite each estimated `design` column that is only a scaled feature with exact values."""
     for column, name in enumerate(dimensions):
         if name in films.names:
             values = films.features[:, films.names.index(name)]
@@ -285,7 +287,7 @@ def _blocks(
     lovers: Lovers,
     tags: Floats,
 ) -> dict[str, tuple[list[str], Floats]]:
-    """Map each group of columns to its names and values."""
+    """Map each group of the placement's columns to those columns' names and values."""
 
     def numbered(word: str, values: Floats) -> tuple[list[str], Floats]:
         return [f"{word} {n + 1}" for n in range(values.shape[1])], values

@@ -14,14 +14,14 @@ from mftui.engine.films import History
 from mftui.engine.likeness import Likeness
 from mftui.engine.solver import Floats, Indices
 
-POPULAR, FOLLOWED = 500, 100  # the candidates for exploring, and for following
+POPULAR, FOLLOWED = 500, 100  # how many candidate films there are to explore, and to follow
 HEEDED = 60  # Only this many of the latest ratings and skips are used, for speed.
-EARLIEST_DECADE = 1960  # Older films count as of this decade.
+EARLIEST_DECADE = 1960  # Older films count as films of the 1960s.
 INDIFFERENT, LIKED = 3.25, 4  # stars
 EXPLORE_EVERY = 3
-# Bonuses and penalties, in log odds. tests/benchmarks/questions.py replays the round.
-MOOD = 0.9  # per standard deviation of likeness to the liked films, minus likeness to the disliked
-SKIPPED = -1.5  # times the film's summed likeness to the skipped films
+# Bonuses and penalties for a candidate, in log odds. tests/benchmarks/questions.py tests them.
+MOOD = 0.9  # per standard deviation of (likeness to liked films − likeness to disliked films)
+SKIPPED = -1.5  # multiplies the film's summed likeness to the skipped films
 NEW_DECADE, SAME_DECADE = 2.0, -0.2
 SAME_MAKER = {DIRECTOR: -0.5, SERIES: -3.0}
 
@@ -34,7 +34,10 @@ def is_following(history: History, n_skipped: int) -> bool:
 def follow(
     likeness: Likeness, history: History, skipped: Indices, rows: Indices, match: Floats
 ) -> int:
-    """Choose a question from `rows`, the top recommendations. `match`² is a relative chance."""
+    """Choose a film to ask about from `rows`, the top recommendations.
+
+    `match`² is each film's chance of being watched and loved, relative to the best film's.
+    """
     worth = 2 * np.log(match + 1e-9) + _freshness(likeness, rows, _latest(history).rows, skipped)
     return int(rows[np.argmax(worth)])
 
@@ -56,7 +59,7 @@ def explore(likeness: Likeness, history: History, skipped: Indices, allowed: Mas
 
 
 def _freshness(likeness: Likeness, rows: Indices, rated: Indices, skipped: Indices) -> Floats:
-    """Penalise films that are like the skipped ones, or share a maker with any asked film."""
+    """Penalise films like the skipped ones, or with an asked film's director or series."""
     placement, skipped = likeness.placement, skipped[-HEEDED:]
     worth = SKIPPED * likeness.between(skipped, rows).sum(axis=0)
     for slot, gain in SAME_MAKER.items():

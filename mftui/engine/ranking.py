@@ -17,27 +17,31 @@ from mftui.engine.viewer import Pairing, Viewer
 Page = Literal["picks", "finds", "new"]
 
 PAGES: tuple[Page, ...] = ("picks", "finds", "new")
-LITTLE_KNOWN = np.log(100_000) - 12  # the Finds page's limit, in the units of FilmStats.log_votes
-AS_FINDS = {"finds": 1, "new": 0.5, "picks": 0, None: 0}  # the `finds` argument of `appeal`
+# The Finds page lists only films with under 100,000 votes. The unit is that of `log_votes`.
+LITTLE_KNOWN = np.log(100_000) - 12
+AS_FINDS = {"finds": 1, "new": 0.5, "picks": 0, None: 0}  # each page's `finds` argument to `appeal`
 SHORTLIST = 700  # This many candidates are scored with every signal.
-# Match is relative to this many of the page's likeliest films, whatever the query.
+# This many of the page's best candidates are scored whatever the query, so that a film's match is
+# relative to the page's best film, and not only to the query's.
 REFERENCES = 100
-# A maker gets at most MOST_BY_MAKER of the first SCREEN places; new films, MOST_NEW of each SCREEN.
+# A director, writer or series gets at most MOST_BY_MAKER of the first SCREEN places. On the Picks
+# page, new films get at most MOST_NEW of every SCREEN places.
 SCREEN, MOST_BY_MAKER, MOST_NEW = 20, 3, 5
-# Variety fills ARRANGED places one by one, from the best ARRANGED_FROM films.
+# The variety dial fills the first ARRANGED places one by one, from the best ARRANGED_FROM films.
 ARRANGED, ARRANGED_FROM = 200, 600
-LONGEST_STORY = 12  # The films of a longer series than this can be watched in any order.
+LONGEST_STORY = 12  # In a series of more films than this, sequels need not follow the original.
 DISLIKED = 2.75  # a prediction below this rounds to two and a half stars or fewer
-VETO = 3.0  # on a movie night, the weight of anyone's dislike
-# A film may be this many stars under the person's mean on a movie night, and on the Finds and New
-# pages, which are less sure. Someone who has mostly rated favourites gets NAMED_SLACK more.
+VETO = 3.0  # When ranking for several people, this weights each one's chance of dislike.
+# Films predicted under the person's mean rank last. These margins, in stars, lower that floor: for
+# several people, and on the Finds and New pages, whose predictions are less sure. NAMED_SLACK is
+# added for someone who has mostly rated favourites.
 COMPANY_SLACK, FINDS_SLACK, NAMED_SLACK = 0.5, 0.25, 0.25
 UNBEGUN = 1.0  # the Finds page's penalty for a sequel in a series that the person has not begun
-HATED = 2.0  # A person has given up on a series whose films they rate this low on average.
-# The hidden gems dial sets a ceiling GEMS_CEILING log votes under the median without it. A film
-# loses GEMS_SLOPE for each log vote above that ceiling.
+HATED = 2.0  # If a person's mean rating of a series is this or lower, its other films rank last.
+# At full strength, the hidden gems dial sets a ceiling GEMS_CEILING log votes under the median of
+# the usual top films. A film loses GEMS_SLOPE for each log vote above that ceiling.
 GEMS_CEILING, GEMS_SLOPE = np.log(10), 5.0
-YOUNG = 3.0  # the log votes that a new film may have yet to gather
+YOUNG = 3.0  # The gems dial adds this to a new film's log votes, since more are to come.
 VARIETY_WEIGHT = 3.0
 
 
@@ -50,7 +54,7 @@ class Dials:
 
 
 def is_new(placement: Placement, year: Floats, now: float) -> Mask:
-    """Mark the films of this year and last, or of the catalog's last two years if it is older."""
+    """True for each film of this year or last (or of an older catalog's last two years)."""
     return np.asarray(year >= min(int(now), placement.last_year) - 1)
 
 
@@ -64,7 +68,11 @@ def on_page(placement: Placement, page: Page | None, now: float) -> Mask:
 def rank(
     party: Sequence[Viewer], allowed: Mask, usual: Mask, twins: Indices, n: int, dials: Dials
 ) -> tuple[Indices, Floats]:
-    """Return the best n allowed rows and their match: 1 for the best allowed or `usual` film."""
+    """Return the best n allowed rows, and each one's match from 0 to 1.
+
+    A match of 1 is that of the best film that is `allowed` or `usual` (on the page with no query).
+    Rows with the same value in `twins` are one film, which is listed once.
+    """
     placement, now = party[0].star_model.placement, party[0].history.now
     guesses, penalties = candidate_scores(party), np.zeros(len(placement), np.float32)
     if dials.gems > 0:
@@ -107,7 +115,7 @@ def rank(
         new = is_new(placement, films.stats.year[head], now) & (dials.page == "picks")
         head[:] = head[_capped(films.credits.makers[:, head], new)]
     order = order[:n]
-    # Match is the root of the chance, relative to the best film's.
+    # Match is the square root of a film's chance (see signals.py) over the best film's.
     return rows[order], np.exp(0.5 * np.minimum.accumulate(np.minimum(scores[order] - best, 0)))
 
 
@@ -129,7 +137,7 @@ def candidate_scores(party: Sequence[Viewer]) -> Floats:
 
 
 def _joint_appeal(matches: Sequence[Pairing], dials: Dials) -> Floats:
-    """Average the party's appeals, and penalise any film that one of them may dislike."""
+    """Average each film's appeal over the people, with a penalty if any may dislike it."""
     finds = max(AS_FINDS[dials.page], dials.gems)
     total = max(-dials.gems, 0) * matches[0].films.stats.log_votes
     for match in matches:
@@ -142,10 +150,10 @@ def _joint_appeal(matches: Sequence[Pairing], dials: Dials) -> Floats:
 
 
 def is_shunned(match: Pairing, slack: float) -> Mask:
-    """Mark the films that rank last.
+    """True for each film that must rank last.
 
-    They are those predicted under the person's mean, and the rest of a series that the person
-    hates. The factors alone cannot tell a hated series from its genre.
+    Such a film is predicted more than `slack` under the person's mean, or is in a series that the
+    person hates. The factors alone cannot tell a hated series from its genre.
     """
     stars, history = match.person.stars, match.person.history
     slack += NAMED_SLACK * (history.conditions["favourites"] > 0.5)
@@ -155,10 +163,10 @@ def is_shunned(match: Pairing, slack: float) -> Mask:
 
 
 def _after_originals(placement: Placement, films: Films, scores: Floats, listable: Mask) -> Floats:
-    """Change the scores so that a listable original goes before its sequels.
+    """Change the scores so that a series' first film, if listable, ranks above its sequels.
 
-    The original rises to the mean of its chance and its best sequel's, and the sequels fall below
-    it.
+    The first film rises to the mean of its own chance and its best sequel's, if that is higher. The
+    sequels then fall below it.
     """
     series, scores = films.credits.makers[SERIES], scores.copy()
     originals = np.searchsorted(films.rows, placement.credited[series]).clip(max=len(films) - 1)
@@ -181,7 +189,7 @@ def _in_series_order(series: Indices, ages: Floats) -> Indices:
 
 
 def _capped(makers: Indices, is_new: Mask) -> Indices:
-    """Return an order that caps each maker on the first screen, and new films on every screen."""
+    """Return an order that applies the limits MOST_BY_MAKER and MOST_NEW."""
     keys = makers[[*range(SLOTS["writer"].stop), SERIES]].T
     screen, placed = list[int](), list[int]()
     for film in range(len(is_new)):
@@ -215,7 +223,7 @@ def _led_by(chosen: list[int], n: int) -> Indices:
 def varied(
     scores: Floats, likeness: Likeness, rows: Indices, variety: float
 ) -> tuple[Indices, Floats]:
-    """Reorder ranked films so that each pick penalises similar ones, and return the new scores.
+    """Return an order in which each pick penalises similar films, and the penalised scores.
 
     This is maximal marginal relevance (Carbonell and Goldstein, 1998).
     """

@@ -39,7 +39,7 @@ class Ratings:
         return keys
 
     def find(self, others: "Ratings") -> tuple[Indices, Mask]:
-        """The sorted position here of each (user, movie) of `others`, and whether it is present."""
+        """For each (user, movie) of `others`: where it sorts in `self`, and whether it is there."""
         keys, wanted = self.keys(), others.keys()
         places = np.searchsorted(keys, wanted)
         known = keys.take(places, mode="clip") == wanted if len(self) else wanted < 0

@@ -51,11 +51,11 @@ class Descent:
     table: Floats  # (users + movies) × columns
     error: float  # the last pass's training RMSE
     converged: bool
-    calibration: Calibration  # its ridge is 0 until the panel's users have joined the passes
+    calibration: Calibration  # Its ridge is 0 until the validation users have joined the training.
 
 
 def schedule(ratings: Ratings, progress: Progress) -> Schedule:
-    """Put each rating in the first round after the earlier ones of its user and its movie."""
+    """Put each rating in the first round after all previous ones by its user or of its movie."""
     count = len(ratings)
     # A topological sort: a rating follows its user's previous rating and its movie's.
     waits = np.zeros(count + 1, np.int8)
@@ -109,7 +109,7 @@ def descend(
 
 
 class Sgd:
-    """The first passes leave out a panel of users, on which the ridge for new users is chosen."""
+    """Trains `sgd`. Early passes leave out the "panel": users who validate a new user's ridge."""
 
     def __init__(self, problem: Problem) -> None:
         crowd, settings = problem.crowd, problem.settings
@@ -190,7 +190,7 @@ class Sgd:
         )
 
     def _penalty(self, table: Floats) -> float:
-        """λ (‖p_u‖² + ‖q_i‖²) over the ratings, without the columns that are fixed at 1."""
+        """Sum λ (‖p_u‖² + ‖q_i‖²) over the ratings, without the columns that are fixed at 1."""
         squares, is_learnt = np.split(table**2, [self.n_users]), self.rates > 0
         counts = self.crowd.by_user.counts, self.crowd.by_movie.counts
         return float(self.penalty * sum(counts[s] @ squares[s] @ is_learnt[s] for s in (0, 1)))

@@ -1,7 +1,8 @@
 """A film's appeal: the log of the chance that a person will watch it and love it, up to a constant.
 
 It is a weighted sum of signals, in each of which more is better. Predicted stars alone would list
-obscure films that the person would never pick, and the chance of watching alone, familiar ones.
+obscure films that the person would never pick. The chance of watching alone would list only
+familiar films.
 """
 
 from collections.abc import Callable
@@ -18,7 +19,7 @@ from mftui.engine.viewer import Pairing
 LIKED = 3.75  # a prediction above this rounds to four stars or more
 CROWD, CONTENT = frozenset[EvidenceKind]({"crowd"}), frozenset[EvidenceKind]({"content"})
 # Genres and niches whose films are rated mostly by their own fans, so that their high ratings say
-# little to anyone else. Each has a penalty in log odds, which is set by hand.
+# little to anyone else. Each has a fixed penalty in log odds, which is not fitted.
 ACQUIRED_TASTES = {
     **dict.fromkeys(("Horror", "Documentary", "extreme cinema", "anime", "music on film"), 0.6),
     **dict.fromkeys(("series anime", "Indian cinema", "Portuguese-language cinema"), 1.5),
@@ -35,9 +36,10 @@ class Signal:
 
 
 def _as_remote(match: Pairing) -> Floats:
-    """Multiply each film's reach by the mean reach of the person's films.
+    """Multiply each film's `FilmStats.reach` by the mean reach of the person's films.
 
-    Someone who watches world cinema gains nothing from films far more remote than their own.
+    Low reach is clipped, so that someone who watches world cinema is not steered to films that the
+    crowd knows far less than the person's own.
     """
     own = match.watching.sample.stats.reach
     mean = float(own.sum()) / (len(own) + 3)
@@ -45,7 +47,7 @@ def _as_remote(match: Pairing) -> Floats:
 
 
 def _outside(match: Pairing) -> Floats:
-    """Sum the penalties of the acquired tastes that a film needs and the person has not shown."""
+    """Sum each film's ACQUIRED_TASTES penalties. Each fades as the person watches such films."""
     watching, found = match.watching, match.person.star_model.placement.named(*ACQUIRED_TASTES)
     columns = list(found.values())
     watched = watching.interest @ (watching.sample.table[:, columns] > 0.3)
@@ -59,7 +61,7 @@ def _sought(role: str) -> Callable[[Pairing], Floats]:
 
 
 SIGNALS = (
-    # The film itself.
+    # Signals from the film alone.
     Signal("votes", "Many have rated it", lambda m: m.film.log_votes),
     Signal(
         "landmark",
@@ -73,7 +75,7 @@ SIGNALS = (
     ),
     Signal("new", "It is just out", lambda m: np.exp(-np.maximum(m.films.age - 1, 0))),
     Signal("recent", "It is of the last few years", lambda m: np.exp(-m.films.age / 6)),
-    # The films that the person chooses.
+    # Signals from which films the person chooses to watch.
     Signal("habit", "It is of their kind", lambda m: m.films.table @ m.watching.weights),
     Signal(
         "lately", "They have lately turned to its kind", lambda m: m.films.table @ m.watching.change
@@ -96,7 +98,7 @@ SIGNALS = (
     Signal("series", "They follow its series", _sought("series")),
     Signal("ease", "Those who watch their films watch it", lambda m: m.ease[0], CROWD),
     Signal("sharp ease", "EASE, with a weak ridge, favours it", lambda m: m.ease[1], CROWD),
-    # The films that the person loves.
+    # Signals from how the person rates films, and from which they hide.
     Signal(
         "neighbours",
         "It is like many of their best-loved films",

@@ -29,7 +29,8 @@ BLOCK_CELLS = 24_000  # Larger blocks leave the CPU cache; smaller ones contend 
 BLOCK_ROWS = 2_000
 PIECE_CELLS = 512
 STRIP = 32  # how many columns of a table are multiplied at once
-DENSE_SHARE, DENSE_ROWS = 0.05, 64  # how full a row must be to count as dense; rows per batch
+# `times` treats rows over DENSE_SHARE full as dense, and multiplies about DENSE_ROWS at once.
+DENSE_SHARE, DENSE_ROWS = 0.05, 64
 MOST_PADDING = 4_000  # padding cells per block; more would cost more than starting a new block
 MOST_THREADS = 8
 LINE_BYTES = 64
@@ -43,7 +44,7 @@ class Block:
     values: Floats  # rows × length; a padding cell holds 0
 
     def gather(self, table: Floats) -> Floats:
-        """Each cell's row of a `padded` table: rows × length (× width)."""
+        """For each cell, take `table[column]` from a `padded` table: rows × length (× width)."""
         return table.take(self.columns, axis=0, mode="clip")
 
     def in_pieces(self, cells: Floats) -> Floats:
@@ -104,7 +105,7 @@ class Sparse:
         return product
 
     def mapped(self, change: Callable[[Floats], Floats]) -> "Sparse":
-        """Apply `change` to every cell. This corrupts the padding, which only `times` ignores."""
+        """Apply `change` to every cell. The padding changes too, so only `times` is safe after."""
         blocks = in_parallel(
             lambda block: replace(block, values=change(block.values)), self.blocks, self.progress
         )
@@ -163,7 +164,7 @@ def grouped(labels: Indices) -> Indices:
     keys <<= 32
     keys |= np.arange(len(labels), dtype=np.uint32)
     keys.sort()
-    return keys.astype(np.int32)  # the low half is the position
+    return keys.astype(np.int32)  # the low 32 bits hold the position
 
 
 def pack(

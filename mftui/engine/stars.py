@@ -1,8 +1,9 @@
 """The stars that one person would give each film.
 
-It is one regression (see taste.py) on the model's design, the film's metadata and makers. With
-dates, the person's level and their slope on the mean rating take a random walk back from today, as
-in timeSVD++ (Koren, 2009). Without metadata most weights are 0, which leaves the crowd's own model.
+It is one regression (see taste.py) on the model's design, and on the film's metadata and makers. If
+the ratings have dates, the person's level (their bias) and their weight on a film's mean rating
+drift, by a random walk back from today, as in timeSVD++ (Koren, 2009). Without metadata most
+weights are 0, which leaves the crowd's own model.
 """
 
 from collections.abc import Mapping
@@ -17,10 +18,10 @@ from mftui.engine.hyperparameters import Conditions, Hyperparameters, weights_un
 from mftui.engine.solver import Floats
 from mftui.engine.taste import Prior, solve
 
-CROWD_RATINGS = 30  # With this many ratings, half of a film's residual counts as the crowd's own.
-DRIFT_DAYS = 7 * 2 ** np.arange(10)  # the ages at which the random walk takes a step
-FROM_MEMORY = 20  # More ratings than this on one day are taken to be given from memory.
-QUANTILE = 1.25  # half the 80% range, in standard deviations, before it is fitted
+CROWD_RATINGS = 30  # A film's `residual` gets half of its weight at this many ratings.
+DRIFT_DAYS = 7 * 2 ** np.arange(10)  # the ages in days at which the random walk takes a step
+FROM_MEMORY = 20  # Over this many ratings on one day are taken to be of films seen long ago.
+QUANTILE = 1.25  # half the 80% range in standard deviations, before a fitted correction
 FEW = 12  # A mean of fewer ratings than this is shrunk toward an ordinary film's stars.
 # Only this many of the latest ratings are solved: more add little, and slow every keypress.
 MOST_SOLVED = 1500
@@ -31,13 +32,13 @@ IMPLICIT_GROUPS = ("design", "audience", "niches")
 
 @dataclass(frozen=True, eq=False)
 class StarModel:
-    """What a model assumes of anyone's stars."""
+    """The parts of the star regression that are the same for every person."""
 
     placement: Placement
     prior: Prior  # the crowd's prior, over the crowd's own films
     hyperparameters: Hyperparameters
     conditions: Conditions
-    # the table's groups that are used, and any of "people", "level" and "drift"
+    # The groups of `Placement` columns that are used, plus any of "people", "level" and "drift".
     groups: frozenset[str]
 
     def weights(self, part: str) -> dict[str, float]:
@@ -81,7 +82,7 @@ def weighted(weights: Mapping[str, float], terms: Mapping[str, Floats]) -> Float
 
 
 def baseline_terms(films: Films) -> dict[str, Floats]:
-    """Return the terms that correct the crowd's offset. The two mean ratings weigh most."""
+    """Return the terms that, once weighted, are added to a film's offset to give its baseline."""
     film = films.stats
     return {
         "constant": np.ones(len(films), np.float32),
@@ -151,7 +152,7 @@ class StarRegression:
         return terms | {"crowd's shift": self._shift}
 
     def rating_terms(self) -> dict[str, Floats]:
-        """Return the terms that raised the rated films' stars but do not apply to other films."""
+        """Return the terms that affect the ratings given, but not predictions for other films."""
         history, (days, sizes) = self.history, self.history.day_groups
         return {
             "from memory": history.dated * (sizes[days] > FROM_MEMORY),
@@ -173,7 +174,7 @@ class StarRegression:
         return self._on_scale(self.mean(films))
 
     def doubt(self, films: Films) -> Floats:
-        """The variance of each prediction that more ratings would remove, over s²."""
+        """The part of each prediction's variance that more ratings would remove, in units of s²."""
         design = self.design_of(films)
         today = np.pad(design, [(0, 0), (0, len(self.posterior.weights) - design.shape[1])])
         return self.posterior.doubt(today, self.model.makers(films.credits))
@@ -193,8 +194,8 @@ class StarRegression:
     def log_chance_above(self, stars: float, films: Films, mean: Floats) -> Floats:
         """Return the log chance that each film gets more than `stars`.
 
-        The logistic curve is within 0.01 of the normal's. All films get a typical doubt, since it
-        is slow to compute and small beside the noise.
+        A logistic curve stands in for the normal CDF, to within 0.01. All films get one typical
+        `doubt`, since it is slow to compute and small beside the noise.
         """
         spread = np.sqrt(self.posterior.scatter * (self._usual_doubt + self.model.noise(films)))
         chance = 0.5 + 0.5 * np.tanh(0.851 * (mean - stars) / spread)

@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from mftui.engine.solver import Floats
 
 PENALTY = 30.0  # λ. Each group of columns is scaled to a variance near 1.
-TOP, LEAST_PRECISION = 20, 0.5  # Half of a tag's top 20 guesses must be right.
-# Require this much more precision: a held-out film's factors saw its tags, and some tags are lucky.
+# A tag is guessed only if at least LEAST_PRECISION + MARGIN of its TOP best held-out guesses are
+# right.
+TOP, LEAST_PRECISION = 20, 0.5
+# The margin allows for luck, and for held-out films' factors having been fitted with their tags.
 MARGIN = 0.1
 # The weight of each group of columns. Any other group has 0.5.
 _WEIGHTS = {"design": 1.0, "audience": 1.0, "genres": 1.5}
@@ -54,7 +56,7 @@ def fit_tagger(
     order = np.argsort(-held_out, axis=0)
     right = np.take_along_axis(has, order, axis=0).cumsum(axis=0)
     precision = right / np.arange(1, len(has) + 1)[:, None]  # cut-offs of the ranking × tags
-    # Put the threshold at the last cut-off where half of the guesses are right.
+    # Put the threshold at the last cut-off where at least half of the guesses are right.
     last = len(has) - 1 - np.argmax(precision[::-1] >= LEAST_PRECISION, axis=0)
     tags = np.arange(has.shape[1])
     weights *= scales[:, None]

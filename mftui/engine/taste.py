@@ -16,12 +16,13 @@ import numpy as np
 from mftui.engine.credits import Credits, no_credits, ridge
 from mftui.engine.solver import Floats, Indices
 
-# Crowds seldom hold anyone with fewer ratings, so shorter histories count as this long.
+# A history of fewer ratings counts as this many, since crowds seldom have shorter ones.
 HISTORY_FLOOR = 20
-SCATTER_RATINGS = 10.0  # how many ratings the prior belief about s² is worth
+SCATTER_RATINGS = 10.0  # The prior value of s² weighs as much as this many ratings.
 # The makers' weights are solved to this tolerance, far under the hundredth of a star that is shown.
 TOLERANCE = 3e-4
-# A long history is solved in single precision, unless a weak prior makes it ill-conditioned.
+# Over SINGLE_FROM ratings are solved in float32, unless ‖design‖² / noise reaches SINGLE_TRACE,
+# which means that the problem is ill-conditioned.
 SINGLE_FROM, SINGLE_TRACE = 300, 3e5
 
 
@@ -30,9 +31,9 @@ class Prior:
     offset: Floats  # movies: the stars expected of someone who has rated nothing
     design: Floats  # movies × dimensions
     noise: Floats  # movies: the variance that no taste explains
-    implicit: Floats  # movies × dimensions: implicit factors, what rating a film at all says of f
-    trend: Floats  # dimensions: what a long history says about f
-    lowest: float  # the ends of the scale
+    implicit: Floats  # movies × dimensions: how having rated a film shifts f's prior mean
+    trend: Floats  # dimensions: how the log count of ratings shifts f's prior mean
+    lowest: float  # the lowest and the highest stars
     highest: float
     usual_length: float = 0  # the crowd's median log count, as `history` gives it
 
@@ -55,13 +56,13 @@ def history(count: int | Indices) -> tuple[Floats, Floats]:
 @dataclass(frozen=True, eq=False)
 class Posterior:
     weights: Floats  # dimensions: the mean of f, less its prior mean
-    covariance: Floats  # dimensions × dimensions: f's, over s², given the makers' weights
+    covariance: Floats  # dimensions × dimensions: f's covariance / s², given the makers' weights
     maker_weights: Floats  # makers
-    maker_variances: Floats  # makers: over s², given all other weights
+    maker_variances: Floats  # makers: each weight's variance / s², given all other weights
     scatter: float  # s²
 
     def doubt(self, design: Floats, credits: Credits | None = None) -> Floats:
-        """The variance of each prediction that more ratings would remove, over s²."""
+        """The part of each prediction's variance that more ratings would remove, in units of s²."""
         doubt = np.maximum(np.vecdot(design @ self.covariance, design), 0)
         return np.asarray(doubt + (credits.squared().times(self.maker_variances) if credits else 0))
 

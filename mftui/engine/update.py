@@ -52,7 +52,7 @@ def histories(old: Ratings, new: Ratings, progress: Progress) -> tuple[RatingMat
 def updated(
     fitted: Fitted, old: Ratings, new: Ratings, was: RatingMatrix, now: RatingMatrix
 ) -> Fitted:
-    """Update the users who have new ratings, and then the movies on the remaining residuals."""
+    """Update the users who have new ratings, then fit the movies to the errors that remain."""
     prior, before, progress = fitted.prior, was.ratings, was.by_user.progress
     users = np.pad(fitted.users, ((0, new.n_users - len(fitted.users)), (0, 0)))
     places, known = before.find(new)

@@ -14,9 +14,9 @@ from mftui.engine.solver import Floats, Indices
 from mftui.engine.stars import StarModel, StarRegression
 from mftui.engine.watching import Watching, WatchModel
 
-# Neighbours are found for at most this many loved films, and hidden ones.
+# Candidates are compared with at most this many of the person's loved, and hidden, films.
 MOST_LOVED, MOST_HIDDEN = 60, 40
-# A listed film weighs as much as one rated a quarter of a star above the person's mean.
+# A watchlist film weighs as much as one rated a quarter of a star above the person's mean.
 LISTED_WEIGHT = 0.75
 MOST_FOR_EASE = 1000  # A longer history is sampled down to this many films.
 EASE_RIDGES = (2, 0.3)
@@ -54,7 +54,7 @@ class Viewer:
 
     @cached_property
     def loved(self) -> tuple[FilmPoints, Floats]:
-        """The person's best-loved and listed films, and a weight for each."""
+        """The person's best-loved and watchlist films, and a weight for each."""
         history, listed = self.history, self.history.marks.listed
         weights = history.stars - self.stars.usual + 0.5 + 0.01 / (1 + history.later / MOST_LOVED)
         weights = np.concatenate([weights, np.full(len(listed), LISTED_WEIGHT)])
@@ -110,12 +110,12 @@ class Pairing:
         return self.films.credits.weighted(**roles).times(values)
 
     def near_loved(self, power: float) -> Floats:
-        """Average, over the best-loved films, each film's share of their neighbours to a power."""
+        """For each candidate, the weighted mean of `Likeness.shares` ** power over loved films."""
         weights = self.person.loved[1]
         return np.asarray(weights @ self._loved_shares**power / (weights.sum() + 1e-9))
 
     def near_hidden(self) -> Floats:
-        """Return a penalty for each film that is like more hidden films than loved ones."""
+        """A penalty for each film's likeness to hidden films, offset by likeness to loved ones."""
         points, weights = self.person.hidden
         if not len(weights):
             return 0 * self.films.age
@@ -124,7 +124,7 @@ class Pairing:
 
     @cached_property
     def ease(self) -> Floats:
-        """The log of each film's lift under each EASE query; 0 for a film that the crowd lacks."""
+        """Each film's log `Audience.lifts`, per EASE ridge; 0 if the crowd has not rated it."""
         counts, person = self.film.counts, self.person
         lifts = np.zeros((2, len(counts)), np.float32)
         lifts[:, counts > 0] = person.audience.lifts(

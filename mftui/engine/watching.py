@@ -26,31 +26,32 @@ SAMPLED = 3200  # This many unrated films are sampled.
 MOST_WATCHED = 1200  # A longer history is sampled down to this many films.
 # A maker's expected count is summed over this many popular films; the rest add almost nothing.
 CORE = 3000
-BROAD = 12_000  # A shortlist looks for the person's kind of film among this many popular ones.
-MAKER_FILMS = 2  # This many films are added to both counts in a maker's lift, to damp it.
+BROAD = 12_000  # `candidate_scores` applies a person's weights to only this many popular films.
+MAKER_FILMS = 2  # `Watching.lifts` adds this to the watched and expected counts, as damping.
 ERAS, ERA_KERNEL, ERA_FILMS = 36, (0.15, 0.6, 1, 0.6, 0.15), 3
 NEWTON_STEPS, HESSIAN_STEPS = 4, (0, 2)
 HESSIAN_FILMS = 700  # The Hessian is estimated on about this many films, since it is the slow part.
-LATELY = 60  # A rating's recency falls by 1/e with this many later ratings.
-# A niche's lift is damped by adding this many ordinary films, and then this much to both shares.
+LATELY = 60  # A rating's recency is exp(−the number of later ratings / LATELY).
+# `niche_lifts` is damped: NICHE_FILMS ordinary films are added to the history, and RARE_NICHE to
+# both of the shares that it compares.
 NICHE_FILMS, RARE_NICHE = 2, 0.005
-DEVOTED = 0.3  # the share of a history that makes a fan of a genre or an origin
+DEVOTED = 0.3  # A genre, origin or niche gets `devotion` once it exceeds this share of a history.
 
 
 @dataclass(frozen=True, eq=False)
 class Background:
-    """The films that had come out by some day."""
+    """The films that had come out by `now`: the most popular (`core`), and a weighted sample."""
 
     now: float
     core: Films
     sample: Films
     design: Floats  # the sample's design matrix
-    weights: Floats  # how many films each of the sample stands for
+    weights: Floats  # how many films each sampled film stands for
 
 
 @dataclass(frozen=True, eq=False)
 class WatchModel:
-    """What a model assumes of anyone's choice of films."""
+    """The parts of the watching regression that are the same for every person."""
 
     placement: Placement
     groups: frozenset[str]  # the table's groups that are used
@@ -59,13 +60,16 @@ class WatchModel:
     @cached_property
     def scales(self) -> Floats:
         groups = self.groups & set(SCALES)
-        if "niches" in self.placement.columns:  # Beside niches, tags only slow every keypress.
+        if "niches" in self.placement.columns:  # With niches, tags only add time.
             groups -= {"tags"}
         return self.placement.by_group(**{group: SCALES[group] for group in groups})
 
     @cached_property
     def broad(self) -> tuple[Indices, Floats]:
-        """The BROAD most popular rows, and their values in the columns that are used."""
+        """The BROAD most popular rows, and their values in the columns that are used.
+
+        The "lovers" and "novelty" columns are 0 here, since only `Placement.films` fills them.
+        """
         placement = self.placement
         rows = placement.order[:BROAD]
         codes = placement.codes.take(rows, axis=0).take(self.used, axis=1)
@@ -100,7 +104,7 @@ def _sample(sizes: Floats, n: int) -> tuple[Indices, Floats]:
     """Sample n items in proportion to their sizes, and return their inverse chances too."""
     largest = np.sort(sizes.astype(np.float64))[::-1] + 1e-30
     tails = np.cumsum(largest[::-1])[::-1][:n]
-    # If the first k are taken for certain, the others share what is left of the sample.
+    # If the k largest are taken for certain, the other items share the remaining n − k places.
     rates = (n - np.arange(len(tails))) / tails
     uncertain = np.flatnonzero(rates * largest[: len(tails)] < 1)
     chances = np.minimum(sizes * rates[uncertain[0]], 1) if len(uncertain) else np.ones(len(sizes))
@@ -134,7 +138,7 @@ class Watching:
         scales = model.scales[model.used]
         self.weights[model.used], self.intercept = found[:-1] * scales, start + 5 * found[-1]
         if history.dated:
-            # One Newton step from the whole history to its latest part.
+            # Estimate `change` by one Newton step from these weights toward the latest ratings.
             recency = np.exp(-history.later / LATELY).astype(np.float32)
             latest = np.argsort(history.later, kind="stable")[: 4 * LATELY]
             lately = model.design(model.placement.films(history.rows[latest], history.now))

@@ -25,7 +25,7 @@ USUAL_SLOPE_RATINGS = 3  # pseudo-ratings that shrink a linear baseline's slope 
 class PersonalSplit:
     rows: Indices  # catalog rows: first the films shown to the model, then those hidden from it
     stars: Floats
-    days: Floats  # ordinals, NaN where unknown
+    days: Floats  # each rating's `date.toordinal()`, or NaN if unknown
     n_shown: int
 
     @property
@@ -44,7 +44,10 @@ class PersonalSplit:
 
 
 def hide_latest(rows: Indices, stars: Floats, days: Floats) -> PersonalSplit:
-    """Hide the latest fifth. Undated ratings count as the oldest, and ties are broken at random."""
+    """Hide the latest fifth of the ratings, up to MOST_HIDDEN.
+
+    Undated ratings count as the oldest, and ties are broken at random.
+    """
     if len(rows) < FEWEST_RATINGS:
         raise MftuiError(
             f"This takes {FEWEST_RATINGS} ratings of films in the catalog, "
@@ -68,7 +71,7 @@ def score_model(model: Model, split: PersonalSplit) -> Run:
 def score_baselines(
     catalog: Catalog, counts: Indices, means: Floats, split: PersonalSplit
 ) -> list[Run]:
-    """Run the person's mean, linear fits to each film's mean rating, and most-popular lists.
+    """Score the baselines: the person's mean, lines fitted to films' means, and popular lists.
 
     `counts` and `means` are the number and the mean of the crowd's ratings of each catalog film.
     """

@@ -49,7 +49,7 @@ def hold_out_films(
 def hold_out_people(
     ratings: pl.DataFrame, share: float, most: int, seed: int
 ) -> tuple[pl.DataFrame, list[StarsById]]:
-    """Hold out random users. Return the remaining ratings, and each held user's, shuffled."""
+    """Hold out random users. Return the others' ratings, and each held-out user's, shuffled."""
     users = _shuffled(users_with_history(ratings), seed)
     users = users.head(min(most, round(share * len(users))))
     held = _shuffled(ratings.join(users, "user_id", how="semi"), seed)

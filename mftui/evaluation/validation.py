@@ -26,7 +26,7 @@ from mftui.text import count
 
 FEWEST_RATINGS = 500
 FEWEST_USERS = 20
-MOST_RATINGS = 1_200_000  # a larger data set is sampled by user
+MOST_RATINGS = 1_200_000  # A larger data set is cut to about this many, by sampling users.
 HELD_RATINGS = 0.1
 HELD_PEOPLE = 0.15
 HELD_FILMS = 0.05
@@ -55,7 +55,7 @@ class Run:
 @dataclass(frozen=True, eq=False)
 class Split:
     training: Dataset
-    held: pl.DataFrame  # ratings by the users of `training`
+    held: pl.DataFrame  # held-out ratings by the users of `training`
     people: list[Newcomer]
     new_films: pl.DataFrame  # all the ratings of the films that were held out whole
 

@@ -1,4 +1,4 @@
-"""Automatic copies of the journal, ordered by their contents and rotated as they age."""
+"""Automatic backups of the journal: writing them, ordering them, and deleting old ones."""
 
 import re
 import sqlite3
@@ -62,9 +62,10 @@ def copy(db: sqlite3.Connection, path: Path, origin: Path) -> None:
 
 
 def rotate(paths: Paths, deleted: Collection[str], newest: Path) -> None:
-    """Delete old backups, but never the only copy of some history of a profile not in `deleted`.
+    """Delete old backups, except any that is the only sound copy of some profile's steps.
 
-    A file that cannot be read stays, since nobody knows what it holds.
+    Profiles in `deleted` get no such protection. A file that cannot be read stays, since nobody
+    knows what it holds.
     """
     backups = read_backups(paths)
     last_of_day: dict[str, JournalSummary] = {}

@@ -10,7 +10,7 @@ from mftui.journal import migration
 from mftui.journal.schema import APPLICATION_ID, FILM_TABLES, FORMAT, PROFILE_TABLES
 
 BUSY_TIMEOUT = 15  # seconds to wait for another process's write
-_SMALLEST_FILE = 512  # one page
+_SMALLEST_FILE = 512  # bytes: SQLite's smallest page
 
 
 class Damaged(MftuiError):
@@ -59,7 +59,7 @@ def connect(path: Path) -> sqlite3.Connection:
 
 
 def open_journal(path: Path, has_backups: bool, back_up: Callable[[], None]) -> sqlite3.Connection:
-    """Open a sound journal in the latest format. One in an older format is backed up first."""
+    """Open and check the journal. One in an older format is backed up, and then upgraded."""
     try:
         if not has_backups:
             create_private(path)
@@ -107,7 +107,7 @@ def migrate(db: sqlite3.Connection, path: Path, back_up: Callable[[], None]) -> 
 
 
 def read_format(db: sqlite3.Connection, path: Path) -> int:
-    """The number of a format that this version can read, or 0 for a blank file."""
+    """Return the file's format number, or 0 if it is blank. Raise if it is newer or foreign."""
     version, application, tables = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_user_version, pragma_application_id"

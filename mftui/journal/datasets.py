@@ -1,7 +1,8 @@
 """Recognising a data set again after it has been moved, extended or edited.
 
-A film without a title is known only by its id in one data set, so its name carries a label such as
-"club#1f0c9a2e5b7d3c41": the data set's name, then a hash of its location and one of its content.
+A film without a title is known only by its id in one data set, so the journal stores a label with
+it, such as "club#1f0c9a2e5b7d3c41": the data set's name, a hash of its location, and a hash of its
+content.
 """
 
 import hashlib
@@ -33,7 +34,8 @@ class _Version(NamedTuple):
 
 @dataclass(frozen=True)
 class KnownDataset:
-    key: str  # The data set's first name, numbered if taken. It never changes.
+    # The name under which it was first seen, plus a number if that was taken. Never changes.
+    key: str
     place: str
     folder: str
     versions: Sequence[_Version]  # Every version of every data set in the journal.
@@ -67,7 +69,7 @@ def recognise(journal: Journal, catalog: Catalog) -> KnownDataset:
 
 
 def _identify(db: sqlite3.Connection, catalog: Catalog) -> tuple[list[_Version], _Version]:
-    """Return the recorded versions, and the catalog's own with the key of its data set."""
+    """Return the data set versions in the journal, and the version that this catalog is."""
     known = list(map(_Version._make, db.execute("SELECT * FROM data_sets ORDER BY rowid")))
     (place, content), sample = _hashes(catalog), catalog.sample
     samples = [

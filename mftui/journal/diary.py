@@ -14,7 +14,7 @@ from mftui.journal.state import Entry
 from mftui.journal.subject import ChangedFilm
 from mftui.journal.values import check_viewing
 
-# A rating made this soon after a viewing belongs to that viewing.
+# A rating made at most this long after a viewing belongs to that viewing.
 _SOON = timedelta(days=7)
 
 
@@ -80,7 +80,11 @@ class Diary:
 
 
 def _following(subject: ChangedFilm, event: Event, liked: bool | None) -> list[Event]:
-    """Return the like, and a new film rating if `event` changes the latest viewing's stars."""
+    """The events that go with a viewing's `event`: any change to the like, and any new rating.
+
+    If the latest starred viewing changes, its stars become the film's rating. A rating made well
+    after that viewing stays, unless it came from the previous latest viewing.
+    """
     held = subject.held
     events = [] if liked is None else subject.setting("liked", 1.0 if liked else None)
     old, new = _latest_stars(held), _latest_stars(held | {event.slot: event})

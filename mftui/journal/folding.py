@@ -1,8 +1,8 @@
-"""Reducing one film's events to its present state. Nothing here knows of a catalog.
+"""Reducing one film's events to its current state. Nothing here uses a catalog.
 
 Each event sets one slot: the film's rating, one of its marks, its place on one list, or one of its
-viewings. An event whose value is None is a clearing, and empties its slot. For every kind but
-viewings, one event wins the slot. A viewing can arrive from several sources under different keys,
+viewings. An event whose value is None empties its slot. For every kind but viewings, one event is
+chosen as the slot's current value. A viewing can arrive from several sources under different keys,
 so its events are first grouped, and then merged field by field.
 """
 
@@ -14,16 +14,16 @@ from datetime import date
 
 from mftui.journal.log import Event, Slot
 
-Held = dict[Slot, Event]  # A film's state: the winning event of each slot.
+Held = dict[Slot, Event]  # A film's state: the event in force in each slot.
 Versions = list[Event]  # The events of one viewing, oldest first.
 RATED: Slot = "rated", ""
 LISTED: Slot = "listed", ""
 FEED = "feed-"  # The key prefix of viewings from a Letterboxd feed.
-_MOST_IN_A_DAY = 20  # A limit on comparisons between one film's viewings of a day.
+_MOST_IN_A_DAY = 20  # An imported viewing is compared with at most this many of the same day.
 
 
 def fold(events: Sequence[Event]) -> Held:
-    """The winning event of each slot, which may be a clearing. `events` are oldest first."""
+    """The event in force in each slot, even if its value is None. `events` are oldest first."""
     if len(events) == 1:
         return {events[0].slot: events[0]}
     slots, viewed = defaultdict[Slot, list[Event]](list), list[Event]()
@@ -34,14 +34,15 @@ def fold(events: Sequence[Event]) -> Held:
 
 
 def present(events: Sequence[Event]) -> Held:
-    """The winning event of each slot that has not been cleared."""
+    """The event in force in each slot, leaving out the slots that have been emptied."""
     return {slot: event for slot, event in fold(events).items() if event.value is not None}
 
 
 def outranks(new: Event, old: Event) -> bool:
     """Whether `new` replaces `old`. An event entered in mftui always does.
 
-    An imported event needs a later day, or the same day as another imported event.
+    An imported event does if its day is later. On the same day it replaces only another imported
+    event, and not one from a newer export of the same source.
     """
     if new.how == "key":
         return True
@@ -61,7 +62,7 @@ def issuer(key: str) -> str:
 
 
 def _winner(events: Sequence[Event]) -> Event:
-    """Choose among one slot's events: drop those that were withdrawn, and rank the rest."""
+    """Choose the event in force in one slot: the highest ranking of those not withdrawn."""
     candidates: list[Event] = []
     for event in events:
         if event.how == "gone":
@@ -73,8 +74,9 @@ def _winner(events: Sequence[Event]) -> Event:
                 if e.how == "key" or (e.source != event.source and e.day != event.day)
             ]
         elif event.how == "key" and event.value is None:
-            # The person's clearing withdraws only the events under its own name. The film's other
-            # names may have been shown as separate films at the time, so their values survive.
+            # When the person clears a value, that withdraws only the events under the same `Name`.
+            # The film's other names may have been shown as separate films at the time, so their
+            # values survive.
             others = [e for e in candidates if e.name != event.name and e.value is not None]
             candidates = others or [event]
         else:
@@ -95,9 +97,10 @@ def _is_repeat(imported: Event, entered: Event, events: Sequence[Event]) -> bool
 def _group_viewings(events: Sequence[Event]) -> list[Versions]:
     """Group a film's "viewed" events into viewings.
 
-    Events with one key are one viewing. When an import brings a new key, or moves a viewing to
-    another day, that viewing is joined to the most similar other viewing of the day, if one can be
-    the same. That is how an export's entry finds the feed's, or the entry that the person logged.
+    Events with the same key (`item`) are one viewing. When an import brings a new key, or moves a
+    viewing to another day, that viewing is joined to the day's most similar viewing that
+    `_can_join` allows. So an export's entry merges with the same viewing from a Letterboxd feed, or
+    from the person's own diary.
     """
     viewings: list[Versions] = []
     by_key: dict[str, Versions] = {}
@@ -136,7 +139,7 @@ def _can_join(new: Event, own: Versions, other: Versions) -> bool:
 
 
 def _issuers(versions: Versions) -> set[tuple[str, str]]:
-    """Each source and issuer that gave this viewing a key. A key that is only a day has none."""
+    """The (source, issuer) of each of a viewing's keys, except keys that are only a date."""
     return {(e.source, issuer(e.item)) for e in versions if e.item != str(e.day)}
 
 

@@ -16,9 +16,9 @@ from mftui.search.match import Certainty
 from mftui.search.titles import fold
 
 NEAR = 3  # The most years by which two sources may differ on one film.
-_MOST_RIVALS = 20  # A limit on comparisons between films that share a title or an id.
+_MOST_RIVALS = 20  # A name is compared with at most this many films that share its title or id.
 
-# A row of the catalog or, for a film that it lacks, the first name that the film went by.
+# Identifies a film: its catalog row or, if the catalog lacks the film, its first `Name`.
 FilmKey = int | Name
 
 
@@ -51,7 +51,7 @@ class NameLog:
 
     @property
     def outside_keys(self) -> list[Hashable]:
-        """The ids and title by which names of a film outside the catalog find each other."""
+        """The keys (ids, and title with year) that link names of a film that the catalog lacks."""
         film = self.name.film
         return [*self.ids.items(), (fold(film.title), film.year) if film.title else self.name]
 
@@ -64,7 +64,7 @@ class FilmGroup:
     logs: list[NameLog] = field(default_factory=list)
     others: tuple[int, ...] = ()  # Other catalog rows that fit equally well.
     ids: dict[object, object] = field(default_factory=dict)
-    is_taken: bool = False  # True once this film's row is closed to loose matches.
+    is_taken: bool = False  # If True, no name that matches only loosely may join this row.
 
     def add(self, head: NameLog, logs: Sequence[NameLog]) -> None:
         self.logs += logs
@@ -88,7 +88,7 @@ class FilmGroup:
 
 
 def group(logs: Sequence[NameLog]) -> dict[FilmKey, FilmGroup]:
-    """Group a cluster's names into films. Names not yet recorded are taken in the order given."""
+    """Group related names into films. Names with no saved event are taken in the order given."""
     logs = [log for log in logs if log.events or log.links]
     if len(logs) == 1 and not (log := logs[0]).target:  # Fast path, since most films have one name.
         row, others = log.fit[:2]
@@ -136,7 +136,8 @@ def events_of(logs: Sequence[NameLog]) -> list[Event]:
 def _by_head(logs: Sequence[NameLog]) -> dict[NameLog, list[NameLog]]:
     """Group names by their head, which is the name that decides the row for them all.
 
-    A name's head is the target of its manual match, or the surest name with the same URL.
+    A name's head is the target of its manual match, or else the surest name with the same URL, or
+    else itself.
     """
     best: dict[str | None, NameLog] = {}
     for log in sorted(logs, key=lambda log: (_last_link(log), log.fit.is_sure)):
@@ -165,11 +166,14 @@ def _sureness(head: NameLog) -> tuple[int, int]:
 
 
 def _takes_row(log: NameLog) -> bool:
-    """Whether a name keeps loose matches off its row: it has a rating or an imported event."""
+    """Whether a name has a rating or an imported event, which bars loose matches from its row."""
     return any(e.kind == "rated" or e.how != "key" for e in log.events)
 
 
 def _is_free(head: NameLog, films: dict[FilmKey, FilmGroup]) -> bool:
-    """Whether a loose match may take its row: no surer film holds it, or may be this film."""
+    """Whether a loose match may have its row.
+
+    It may not if the row is taken, or if an equally fitting row is taken by what may be this film.
+    """
     taken = [row for row in head.fit.rows if row in films and films[row].is_taken]
     return all(row != head.fit.row and films[row].is_other_than(head) for row in taken)

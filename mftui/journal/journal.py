@@ -1,4 +1,4 @@
-"""The journal: profiles, preferences, and transactions that are durable or raise."""
+"""The journal: profiles, preferences, and transactions that either reach the disk or raise."""
 
 import json
 import os
@@ -19,7 +19,7 @@ from mftui.paths import Paths
 from mftui.text import plain
 
 LONGEST_NAME = 40
-BACKUP_INTERVAL = 600  # seconds, while the journal stays open and is written to
+BACKUP_INTERVAL = 600  # A write starts a backup if this many seconds have passed since the last.
 
 
 def profile_name(text: str) -> str:
@@ -78,7 +78,8 @@ class Journal(AbstractContextManager["Journal"]):
     ) -> Iterator[sqlite3.Connection]:
         """A transaction that is on the disk when the block ends, or raises MftuiError.
 
-        The revision orders backups. Settings and learnt ids leave the revision as it is.
+        A change raises the revision, the counter that orders backups, unless `is_revision` is
+        False, as it is for settings and for IMDb ids learnt from a catalog.
         """
         with self.lock:
             with self._transaction("BEGIN IMMEDIATE", f"{what} was not saved") as db:

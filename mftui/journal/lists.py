@@ -18,8 +18,8 @@ LONGEST_NAME = 200
 class FilmList(NamedTuple):
     name: str
     description: str
-    entries: tuple[Entry, ...]  # In the list's order.
-    key: str  # Unchanged when the list is renamed.
+    entries: tuple[Entry, ...]  # The films, in the list's order.
+    key: str  # The list's id, which stays the same when the list is renamed.
 
     def place(self, entry: Entry) -> Event:
         return entry.held["placed", self.key]
@@ -45,7 +45,7 @@ class Lists:
         return sorted(lists, key=lambda each: each.name.casefold())
 
     def headings(self) -> dict[str, Event]:
-        """The event that names each list, by key. A name that is taken gets a number."""
+        """Map each list's key to the event that names it. A repeated name gets a number."""
         found: dict[str, Event] = {}
         taken = set()
         for (_, key), event in fold(self.profile.state.list_events).items():

@@ -11,7 +11,7 @@ Mark = Literal["seen", "listed", "hidden", "liked"]
 # "placed" puts a film on a named list, and "list" names the list itself.
 Kind = Literal["rated", "viewed", "placed", "list", Mark]
 MARKS: tuple[Mark, ...] = ("seen", "listed", "hidden", "liked")
-Slot = tuple[Kind, str]  # (kind, item). Of a film's events in one slot, one wins.
+Slot = tuple[Kind, str]  # (kind, item). Only one of a film's events per slot is in force.
 
 # For a film without a title, `Name.data_set` ends with these two hashes. See datasets.py.
 LABEL = re.compile(r"#([0-9a-f]{8})([0-9a-f]{8})$")
@@ -22,10 +22,11 @@ class Name:
     """A film as one source named it. Several names can turn out to be one film."""
 
     film: Film
-    data_set: str | None = None  # With `movie_id`, the catalog entry that the person picked.
+    # This and `movie_id` identify the catalog entry that the person picked.
+    data_set: str | None = None
     movie_id: str | None = None
     is_unreleased: bool = False  # The film has no year, in a file that gives years.
-    copy: int = 0  # Above 0 if the same name was used before, and then matched to another film.
+    copy: int = 0  # Tells this name from an equal, earlier one that was matched to another film.
     _hash: int = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -57,7 +58,7 @@ class Viewing(NamedTuple):
     note: str = ""
     tags: tuple[str, ...] = ()
     rewatch: bool = False
-    key: str = ""  # Unique among the film's viewings: the source's URL, if any.
+    key: str = ""  # An id, unique among the film's viewings. It is the source's URL, if any.
 
 
 class Event(NamedTuple):
@@ -65,8 +66,8 @@ class Event(NamedTuple):
 
     name: Name
     kind: Kind
-    value: float | None  # The stars, a position on a list, or else 1. None clears.
-    day: date | None = None  # As its source gave it.
+    value: float | None  # The stars, a position on a list, or else 1. None empties the slot.
+    day: date | None = None  # The event's date, as its source gave it.
     item: str = ""  # The key of the viewing or of the list.
     note: str = ""  # The note on a viewing, a list entry or a list.
     stars: float | None = None  # This field and the next two are for viewings.

@@ -13,7 +13,8 @@ from mftui.search.match import Certainty
 def offers(state: ProfileState, unmatched: Sequence[Entry]) -> list[int | None]:
     """The row to suggest for each unmatched film, leaving out rows known to be other films.
 
-    Prefer a fitting row that another film holds. If no row fits, use the most similar title.
+    Among rows that fit, prefer one that already has an entry in the profile. If no row fits, use
+    the most similar title.
     """
     heads = [log.target or log for log in state.logs([entry.name for entry in unmatched])]
     alike, found = state.resolver.likely([head.name for head in heads]), []
@@ -33,8 +34,8 @@ def matching(state: ProfileState, entry: Entry, row: int) -> list[Change]:
     """The changes that match an entry to a row."""
     target = state.log(state.unlinked(state.resolver.pick(row)))
     moved = [log for log in _moving(state, entry) if target not in (log, log.target)]
-    # If the target's rating or mark was once cleared, record the entry's again. Otherwise the old
-    # clearing would hide it.
+    # If a rating or mark was once cleared at the target row, record the entry's value again.
+    # Otherwise the event that cleared it would hide the entry's value.
     there = fold(events_of(state.films.get(row, [])))
     hidden = [
         e for slot, e in entry.held.items() if moved and slot in there and not there[slot].value
@@ -44,14 +45,17 @@ def matching(state: ProfileState, entry: Entry, row: int) -> list[Change]:
 
 
 def refusing(state: ProfileState, entry: Entry, row: int) -> list[Change]:
-    """The links that take a film off a row, and keep its names together as one film."""
+    """The links that say that an entry is not this row, and keep its names as one film."""
     names = [log.name for log in _moving(state, entry) if log.name != entry.name]
     wrong = Name(state.resolver.catalog.film(row))
     return [*(Link(name, "is", entry.name) for name in names), Link(entry.name, "is_not", wrong)]
 
 
 def _moving(state: ProfileState, entry: Entry) -> list[NameLog]:
-    """The names to rematch with an entry. Names matched to its row by id are left out."""
+    """The names that move when an entry is rematched.
+
+    Names that fit the old row by id stay there, unless the entry's own name fits by id too.
+    """
     logs = state.place(entry.name)[1]
     if entry.row is None or state.log(entry.name).fit.certainty == Certainty.ID:
         return logs

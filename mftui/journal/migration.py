@@ -8,7 +8,7 @@ A name is a film as one source named it. Format 1 differs in four ways:
 - A manual match was an event with a `target`. The event emptied one name, and the events after it
   copied that name's values to the target. The upgrade keeps the copies, and adds an "is" link.
 - Refused matches were text in the name's column `is_not`. They become "is_not" links.
-- What a catalog had found for a name was JSON in `preferences`. An exact match becomes a learnt id.
+- A name's match in a catalog was JSON in `preferences`. If exact, its IMDb id becomes a link.
 """
 
 import hashlib
@@ -48,12 +48,13 @@ def with_refusals(name: Name, is_not: str | None) -> tuple[Name, list[Link]]:
     if "any film with a year" in parts:
         name = replace(name, is_unreleased=True)
         parts.remove("any film with a year")
-    # Of two films with one title and year, the second refused its own title, then gave its URL.
+    # Format 1 told two films of one title and year apart by giving the second an `is_not` of "Title
+    # (year) | its URL".
     if len(parts) > 1 and parts[0] == str(name.film) and not parts[1].endswith(")"):
         name = name.with_address(parts.pop(1))
     found = filter(None, map(_TITLE_AND_YEAR.fullmatch, parts))
     films = [Film(each[1], int(each[2]) if each[2] else None) for each in found]
-    if parts:  # Number the name as a copy, since it may also be in use without these refusals.
+    if parts:  # Set `copy`, since the same name may also be in use without these refusals.
         name = replace(name, copy=zlib.crc32(" | ".join(parts).encode()))
     return name, [Link(name, "is_not", Name(film)) for film in films]
 
@@ -93,9 +94,10 @@ class _LogConverter:
         self.findings = findings
         self.learnt: dict[Name, str] = {}
         self._loosely_matched: set[Name] = set()
-        self._sources: dict[object, str] = {}  # By `Event.claim`.
+        self._sources: dict[object, str] = {}  # The source of each `Event.claim`.
         self._name = cache(self._convert_name)
-        self._effects: defaultdict[Name, list[_Effect]] = defaultdict(list)  # Omits undone steps.
+        # Each name's effects in order, without those of undone steps.
+        self._effects: defaultdict[Name, list[_Effect]] = defaultdict(list)
         self._names_by_step: defaultdict[int | None, list[Name]] = defaultdict(list)
         # For each name, the names that it has ever displaced, as an ordered set.
         self._displaced: defaultdict[Name, dict[Name, None]] = defaultdict(dict)
@@ -116,8 +118,8 @@ class _LogConverter:
                 targets |= {old.target for each in changes if isinstance(each, Event)}
                 yield from changes
             elif cause and (cause.value or self._ids_differ(name, self._name(cause.name)[0])):
-                # Drop a guessed clearing. If the person was clearing the film anyway, the clearing
-                # is dropped only where the two names are known to be two films.
+                # Format 1 cleared this name on a guess that it was the same film as `cause`, so
+                # drop the event. If `cause` also clears, drop it only if the two ids differ.
                 self._remember(old.step, name, _Effect(old.kind, self._name(cause.name)[0]))
             elif old.value or old.name not in targets:
                 day = date.fromisoformat(old.day) if old.day else None
@@ -150,9 +152,9 @@ class _LogConverter:
         return [*changes, Link(own, "is", other), *(k._replace(name=other) for k in refusals)]
 
     def _also_cleared(self, step: int, name: Name, kind: str) -> Iterator[Name]:
-        """Yield the names to clear along with `name`: those it displaced that surely are its film.
+        """Yield the names that `name` displaced and that surely are its film, to clear them too.
 
-        Their guessed clearings were dropped, so their values would otherwise come back.
+        The upgrade drops the events that displaced them, so their values would otherwise come back.
         """
         for other in list(self._displaced[name]):
             has_id = other.film.imdb_id or other in self.learnt
@@ -202,9 +204,10 @@ class _LogConverter:
 
 
 def _causes_of_clearings(events: list[_OldEvent]) -> list[_OldEvent | None]:
-    """For each of a step's events, the event that it made way for if it is a guessed clearing.
+    """For each of a step's events that cleared a name on a guess, the event that caused it.
 
-    Format 1 wrote such clearings just before that event, with the same kind and day.
+    Other events get None. Format 1 wrote such an event just before its cause, with the same kind
+    and day.
     """
     watched = {event.name for event in events if event.value and event.kind != "listed"}
     causes: list[_OldEvent | None] = [None] * len(events)

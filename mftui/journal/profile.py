@@ -101,12 +101,12 @@ class Profile:
             return self._by_film[1].get(film)
 
     def current(self, entry: Entry) -> Entry | None:
-        """Find the present entry for an entry from before a change, or from another catalog."""
+        """Find the up-to-date entry for one from before a change, or from another catalog."""
         with self.lock:
             return self.state.entries.get(self.state.place(entry.name)[0])
 
     def matches(self, names: Sequence[Name]) -> list[RowFit]:
-        """How each name fits the catalog, after matches by hand. It is quickest in bulk."""
+        """Each name's catalog row and certainty, after manual matches. Quickest in bulk."""
         with self.lock:
             logs = self.state.logs(names)
             return [(log.target or log).fit for log in logs]
@@ -149,7 +149,7 @@ class Profile:
             return np.select([viewed > 0, rated > 0], [viewed, rated], np.nan)
 
     def days(self, kind: Kind) -> NDArray[np.float64]:
-        """The ordinal day for each row, or NaN where it is missing or in the future."""
+        """For each row, the ordinal day of its event of this kind; NaN if none, or a future day."""
         return np.where(self.state.days[kind] > 0, self.state.days[kind], np.nan)
 
     def marked(self, mark: Mark) -> NDArray[np.intp]:
@@ -209,7 +209,7 @@ class Profile:
         )
 
     def rematch(self, entry: Entry, row: int | None) -> str | None:
-        """Match an entry to a row or, with None, refuse its present or suggested match."""
+        """Match an entry to a row or, with None, refuse its current or suggested match."""
         with self.changing("the match"):
             if (now := self.current(entry)) is None:
                 return None
@@ -259,7 +259,7 @@ class Profile:
         state, links = self.state, []
         if row is not None:
             logs = state.films.get(int(row), [])
-            # A rating displaces a loose match, so that match's names are not part of this film.
+            # Rating this row pushes loosely matched names off it, so leave those names out.
             logs = [log for log in logs if not is_rating or (log.target or log).fit.is_sure]
             return ChangedFilm(state.unlinked(state.resolver.pick(int(row))), logs)
         if known := self.entry_of(film):

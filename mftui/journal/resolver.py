@@ -17,7 +17,7 @@ from mftui.search.match import Certainty, Matcher
 from mftui.storage import cache_key
 
 _CODE = re.compile(r"\S|[\w.:-]*\d[\w.:-]*")  # "a", "m17", "B00004RYTK"
-_WORTH_CACHING = 100  # films in one search; each takes about 0.1 ms
+_WORTH_CACHING = 100  # A search for at least this many films is cached. Each takes about 0.1 ms.
 
 
 class RowFit(NamedTuple):
@@ -50,7 +50,7 @@ def catalog_name(catalog: Catalog, row: int) -> Name:
 
 
 def catalog_names(catalog: Catalog, rows: Sequence[int]) -> list[Name]:
-    """Name these rows so that each is found again, in this catalog or in another."""
+    """Make a `Name` for each row, by which it can be found again in this catalog or another."""
     names, label = [], data_set_label(catalog)
     for movie_id, *about in _cells(
         catalog, rows, "movie_id", "title", "year", "imdb_id", "tmdb_id"
@@ -67,7 +67,7 @@ def catalog_names(catalog: Catalog, rows: Sequence[int]) -> list[Name]:
 
 @lru_cache(maxsize=1)
 def _has_codes(catalog: Catalog) -> bool:
-    """Whether most movie ids are codes. Otherwise all are taken for titles, even "1917"."""
+    """Whether most movie ids are codes like "m17". If not, all count as titles, even "1917"."""
     ids = catalog.movies["movie_id"].head(100).cast(pl.String)
     return sum(bool(_CODE.fullmatch(each)) for each in ids) > len(ids) / 2
 
@@ -83,7 +83,7 @@ def _cells(catalog: Catalog, rows: Sequence[int], *columns: str) -> list[Any]:
 class Resolver:
     def __init__(self, catalog: Catalog, matcher: Matcher, data_set: KnownDataset) -> None:
         self.catalog, self.matcher, self.data_set = catalog, matcher, data_set
-        self.learnt: dict[Name, str] = {}  # The IMDb id of each name's sole exact match.
+        self.learnt: dict[Name, str] = {}  # The IMDb id of the row that each name surely matched.
         self.unsaved: set[Name] = set()  # The learnt ids that are not yet in the journal.
         self._fits: dict[Name, RowFit] = {NO_FILM: RowFit()}
         self._likely: dict[Name, int | None] = {}
@@ -146,7 +146,7 @@ class Resolver:
         return [(each.row, each.others, each.certainty) for each in self.matcher.match(films)]
 
     def _as_sought(self, name: Name) -> Film:
-        """The film to search for. One added from IMDb's data loses its id, which may be stale."""
+        """The film to search for. If IMDb's data added it, drop its id, which may be stale."""
         imdb_id = name.film.imdb_id
         was_added = imdb_id and name.movie_id in (imdb_id, str(ADDED_IDS + int(imdb_id[2:])))
         return (
@@ -154,7 +154,7 @@ class Resolver:
         )
 
     def _picked(self, names: list[Name]) -> dict[Name, RowFit]:
-        """Fit picked names by movie id, if that id still stands for the same film."""
+        """Find the rows of names picked from a catalog, if their movie id is still that film's."""
         if not (picks := [name for name in names if name.movie_id is not None]):
             return {}
         rows, found = self.catalog.rows([str(name.movie_id) for name in picks]), {}
@@ -173,7 +173,7 @@ class Resolver:
         return found
 
     def _by_known_id(self, names: list[Name]) -> dict[Name, RowFit]:
-        """Fit names by an IMDb id that came from a catalog. A file's id goes to the matcher."""
+        """Find rows by IMDb ids that came from a catalog. An imported id goes to the matcher."""
         ids = [self.learnt.get(name) or (name.movie_id and name.film.imdb_id) for name in names]
         if not any(ids):
             return {}

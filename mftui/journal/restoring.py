@@ -68,7 +68,7 @@ def fuller_backup(paths: Paths) -> Path | None:
 
 
 def last_deleted(paths: Paths) -> tuple[Path, LogExtent] | None:
-    """The profile deleted last and its backup. None if a backup is newer than the journal."""
+    """The backup and log of the last deleted profile. None if a backup is ahead of the journal."""
     journal, copies = read_summary(paths.journal), backups.read_backups(paths)
     if journal is None or (copies and copies[0].rank > journal.rank):
         return None

@@ -19,12 +19,12 @@ _EVENT_COLUMNS = "kind, value, day, item, note, stars, tags, rewatch, label, how
 
 
 class ProfileRows:
-    """Reads and appends a profile's log. Only reads change its state, so a failed write is safe."""
+    """Reads and appends a profile's log. Writes change no attribute, so a failed one is safe."""
 
     def __init__(self, profile: int) -> None:
         self.profile = profile
         self.steps: list[Step] = []
-        self._names: dict[int, Name] = {}  # By their ids in the table `films`.
+        self._names: dict[int, Name] = {}  # Each name, by its id in the table `films`.
         self._ids: dict[Name, int] = {}
         self._last_link = 0
 
@@ -41,7 +41,8 @@ class ProfileRows:
         steps = {row[0]: Step._make((*row, [])) for row in db.execute(query, (self.profile, since))}
         if not steps:
             return [], {}
-        # Nearly half of the rows are learnt ids, which need no Name. So read bare ids on demand.
+        # Nearly half of the rows of `films` hold only a learnt IMDb id, and seldom need a Name. So
+        # skip those here, and let `name_of` read one when it is needed.
         titled = "profile = ? AND id > ? AND (title != '' OR imdb_id IS NULL)"
         self._read_names(db, titled, self.profile, max(self._names, default=0))
 

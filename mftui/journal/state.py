@@ -1,4 +1,4 @@
-"""A profile's present state in one catalog, updated step by step from its log."""
+"""A profile's current state in one catalog, updated step by step from its log."""
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
@@ -33,7 +33,7 @@ class Entry:
     viewings: tuple[Viewing, ...]  # The newest first.
     others: tuple[int, ...]  # Other rows that fit the name equally well.
     name: Name = field(repr=False, compare=False)
-    held: Held = field(repr=False, compare=False)  # The winning events, without clearings.
+    held: Held = field(repr=False, compare=False)  # The event in force in each non-empty slot.
 
 
 class ProfileState:
@@ -43,14 +43,15 @@ class ProfileState:
         self.unmatched: dict[Name, Entry] = {}  # The entries that have no row.
         self.unmatched_version = 0
         self.undoable: dict[int, Step] = {}
-        # By kind of event and by row: the winning value, and its ordinal day. 0 means none.
+        # For each kind of event, each row's current value and its ordinal day. 0 means none.
         zeros = partial(np.zeros, len(resolver.catalog))
         self.values = defaultdict[Kind, NDArray[np.float64]](zeros)
         self.days = defaultdict[Kind, NDArray[np.float64]](zeros)
         self.films: dict[FilmKey, list[NameLog]] = {}
         self._logs: dict[Name, NameLog] = {}
         # Names can affect each other's grouping only through a shared key: a row, an id, a title or
-        # a manual match. Names that keys connect are a cluster, and a change regroups only its own.
+        # a manual match. Names connected by such keys form a cluster, and a change regroups only
+        # the changed name's cluster.
         self._cluster_of: dict[NameLog, list[NameLog]] = {}
         self._first_with_key: dict[Hashable, NameLog] = {}
         self._lists = self.log(NO_FILM)
@@ -144,7 +145,7 @@ class ProfileState:
         return changed
 
     def _refit(self, log: NameLog) -> None:
-        """Update a name's fit, since its links and its days can overrule the catalog's match."""
+        """Update a name's row, since manual matches and viewing dates can overrule the matcher."""
         log.fit = self.resolver.fit_given(log.name, log.refusals, log.events)
         last = log.links[-1] if log.links else None
         log.target = self.log(last.other) if last and last.relation == "is" else None

@@ -9,7 +9,7 @@ from mftui.journal.folding import Held, present
 from mftui.journal.grouping import NameLog, events_of
 from mftui.journal.log import Event, Kind, Link, Mark, Name
 
-# The mark that setting each kind clears, in the same step.
+# Setting the kind on the left also clears the mark on the right: rating a film unlists it.
 _TAKES_OFF: dict[Kind, Mark] = {
     "rated": "listed",
     "seen": "listed",
@@ -23,7 +23,7 @@ _TAKES_OFF: dict[Kind, Mark] = {
 class ChangedFilm:
     name: Name  # The name to record events under.
     logs: Sequence[NameLog]  # The names that are shown as this film.
-    links: Sequence[Link] = ()  # Refusals that keep a new film off a similar one in the catalog.
+    links: Sequence[Link] = ()  # "is_not" links that keep a new film from matching a similar one.
 
     @cached_property
     def held(self) -> Held:
@@ -39,7 +39,7 @@ class ChangedFilm:
         return [new] * (not is_so) + self.taking_off(kind)
 
     def clearing(self, kind: Kind, item: str = "") -> list[Event]:
-        """The events that clear a slot. Each of the film's names needs an event of its own."""
+        """The events that clear a rating, mark or list entry: one for each name that has it."""
         slot, day = (kind, item), None if item else date.today()
         logs = self.logs if slot in self.held else ()
         return [

@@ -16,7 +16,7 @@ UNREADABLE = (MftuiError, sqlite3.Error, UnicodeDecodeError)
 
 @dataclass(frozen=True)
 class LogExtent:
-    """How far one profile's log reaches. A copy that has the last step has the whole log."""
+    """The length and ends of one profile's log. A file with the last step has the whole log."""
 
     profile: int
     name: str
@@ -32,7 +32,7 @@ class LogExtent:
 @dataclass(frozen=True)
 class JournalSummary:
     path: Path
-    rank: tuple[int, ...]  # Higher for a later state. It does not depend on any clock.
+    rank: tuple[int, ...]  # A sort key that is higher for a later state. It uses no clock.
     histories: tuple[LogExtent, ...]
 
     def holds(self, history: LogExtent) -> bool:

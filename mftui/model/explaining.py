@@ -1,4 +1,4 @@
-"""What explains one person's predictions: their terms, the reasons, and the `why` sentences."""
+"""The objects that explain one person's predictions, by their parts and in sentences."""
 
 from mftui.engine.evidence import Evidence, Maker
 from mftui.engine.viewer import Viewer

@@ -27,7 +27,7 @@ ROUNDING = 1e-4  # stars; a column of Q that stays below this is only rounding e
 
 @dataclass(frozen=True, eq=False)
 class CrowdUsers:
-    """The crowd's factors and ratings. They are large and unused by `Taste`, so read lazily."""
+    """The crowd's user factors and ratings. They are large and `Taste` needs none: read lazily."""
 
     user_ids: pl.Series
     users: Floats  # users × dimensions
@@ -44,7 +44,7 @@ class CrowdUsers:
 
 @dataclass(frozen=True, eq=False)
 class Factorization:
-    """An immutable fit. It covers the data set's own movies, not those that the facts add."""
+    """An immutable fit. It covers the data set's own movies, not those added from IMDb."""
 
     name: str
     settings: Mapping[str, Value]

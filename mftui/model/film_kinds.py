@@ -10,8 +10,8 @@ from mftui.data.dataset import Catalog
 from mftui.engine.films import USUAL_FILMS, Placement
 from mftui.engine.solver import Indices
 
-# A niche is named if the film belongs to it by more than IN_NICHE. A niche that holds over BROAD of
-# the popular films says too little to be named.
+# A sentence can name a film's niche (such as slow cinema) if its membership is over IN_NICHE. A
+# niche that holds BROAD or more of the popular films says too little to be named.
 IN_NICHE, BROAD = 0.5, 0.13
 
 
@@ -39,7 +39,7 @@ class FilmKinds:
         return counts
 
     def usual_share(self, kind: str) -> float:
-        """The share of the popular films that are of this kind. One is added, so it is never 0."""
+        """The share of popular films that are of this kind, counting one extra to avoid 0."""
         return (self._usual_counts[kind] + 1) / min(USUAL_FILMS, len(self.catalog))
 
     @cached_property

@@ -13,12 +13,12 @@ from mftui.engine.solver import Floats, one_blas_thread
 from mftui.engine.tagging import Tagger, fit_tagger
 from mftui.search.tags import Tags
 
-WELL_TAGGED = 4  # A film with this many tags is a training example. The others get guesses.
-FEWEST_EXAMPLES = 200  # The fewest well-tagged films, rated by the crowd, from which to learn.
+WELL_TAGGED = 4  # A film with at least this many tags is a training example. Others get guesses.
+FEWEST_EXAMPLES = 200  # With fewer well-tagged films that the crowd has rated, nothing is guessed.
 # Learn only from this many of the best-known films. Well-tagged obscure films are a biased
 # sample: Wikidata, for one, describes erotic thrillers at length.
 EXAMPLES_AMONG = 4_000
-# Guess only for the best-known films, since the others' factors are too noisy.
+# Guess only for this many of the best-known films, since other films' factors are too noisy.
 MOST_GUESSED = 30_000
 MOST_PER_FILM = 3
 

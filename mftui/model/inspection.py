@@ -23,7 +23,7 @@ class Axis:
     high_names: list[list[str]]
     rows: Indices  # well-known films
     places: Floats  # those films' coordinates on the axis, with a standard deviation of 1
-    length: float  # the stars that one deviation is worth to someone with a factor of 1 on it
+    length: float  # the stars per standard deviation along the axis, for a user whose factor is 1
 
 
 def axes(model: Model, n_axes: int, n_films: int) -> list[Axis]:
@@ -47,7 +47,7 @@ def axes(model: Model, n_axes: int, n_films: int) -> list[Axis]:
 
 
 def position(taste: Taste, axis: Axis) -> float:
-    """Where a person sits, from -1 at the low end to 1 at the high one."""
+    """A person's position on an axis, from -1 at the low end to 1 at the high end."""
     own = taste.placement.films(axis.rows).table @ taste.person.stars.weights
     # People's factors have a deviation of about 1 in every direction.
     return float(np.tanh(np.mean(own * axis.places) / axis.length / 1.2))

@@ -1,4 +1,4 @@
-"""The public model: the crowd's factorization, with every film of the catalog placed by it.
+"""The public model: the crowd's factorization, plus estimated factors for unrated films.
 
 The modules that fit, place and update are imported on use: a launch from the cache needs none.
 """
@@ -41,7 +41,7 @@ SWITCHED = {
     "people": ("people",),
     "tags": ("tags", "niches"),
 }
-# The groups that the watching regression may use, for each kind of evidence.
+# The groups of columns that engine/watching.py may use, for each kind of evidence.
 CHOSEN_BY = {"crowd": ("audience",), "content": ("genres", "origin", "runtime", "tags", "niches")}
 
 
@@ -51,7 +51,7 @@ class Model:
 
     factorization: Factorization
     catalog: Catalog = field(repr=False)
-    # None means that the films are placed when first needed.
+    # Every film's factors and features. If None, they are computed when first needed.
     placed: Placement | None = field(default=None, repr=False)
     hyperparameters: Hyperparameters = field(default_factory=fitted, repr=False)
     # None means that tags are guessed when first needed.
@@ -173,7 +173,10 @@ class Model:
         listed: ArrayLike = (),
         seen: ArrayLike = (),
     ) -> Taste:
-        """Make a taste from rows. `days` are ordinals or NaN. If a row repeats, the last counts."""
+        """Make a taste from catalog rows. If a row repeats, its last rating counts.
+
+        `days` holds each rating's `date.toordinal()`, or NaN.
+        """
         today, given = today or date.today(), np.asarray(rows, np.intp)
         rated, from_the_end = np.unique(given[::-1], return_index=True)
         last = len(given) - 1 - from_the_end
@@ -224,7 +227,7 @@ class Model:
         )
 
     def design_and_offset(self, rows: Indices) -> tuple[Floats, Floats]:
-        """Return the placed design and offset. A rated film gets the crowd's unrounded design."""
+        """Return these films' design and offset. A rated film's design is the crowd's, exactly."""
         placement, crowd = self.placement, self.factorization
         columns = placement.columns["design"]
         design = placement.codes[rows, columns] * placement.steps[columns]

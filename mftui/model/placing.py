@@ -1,4 +1,4 @@
-"""From a catalog's titles and credits to the arrays that place its films."""
+"""Converting a catalog's metadata to the arrays from which unrated films' factors are estimated."""
 
 import numpy as np
 import polars as pl
@@ -18,7 +18,7 @@ NICHE_STEP = 0.85  # Each of a film's niches weighs this fraction of the one bef
 
 
 def place_films(crowd: Factorization, catalog: Catalog, progress: Progress) -> Placement:
-    """Place every film of a catalog, whose first rows are the factorization's films."""
+    """Build the `Placement` of a catalog, whose first rows are the factorization's films."""
     features = catalog.features
     progress.check()
     year, rating, votes = catalog.movies["year", "imdb_rating", "votes"].cast(pl.Float64)
@@ -37,7 +37,8 @@ def place_films(crowd: Factorization, catalog: Catalog, progress: Progress) -> P
         _labels(catalog),
         catalog.has_facts,
     )
-    # A model with features has already placed its unrated films, and only facts can do better.
+    # A model with features has already estimated its unrated films. Keep those estimates, unless
+    # there is IMDb data to improve on them.
     kept = (crowd.counts > 0) | ("content" in crowd.kind.evidence and not catalog.has_facts)
     with one_blas_thread():
         return placement.place(crowd.prior, crowd.audience, films, crowd.dimensions, kept, progress)
@@ -54,7 +55,7 @@ def _labels(catalog: Catalog) -> Labels:
 
 
 def _makers(catalog: Catalog) -> tuple[Indices, Indices]:
-    """Number the makers of two films or more. Return slots × films, and who each maker is."""
+    """Number the makers who have two films or more. Return `Placement.makers` and `.credited`."""
     first, room = {r: s.start for r, s in SLOTS.items()}, {r: ROLES.count(r) for r in SLOTS}
     role = pl.col("role").cast(pl.String)
     people = catalog.credits.filter(pl.col("order") < role.replace_strict(room)).select(

@@ -1,4 +1,4 @@
-"""The person's own films that a reason may name: the neighbours of the film being explained."""
+"""Finding the person's rated films that resemble a given film, for a reason to name."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from mftui.engine.likeness import NEIGHBOUR, Likeness
 from mftui.engine.solver import Indices
 
 LOVED, DISLIKED = 4.5, 2.5  # stars
-USUAL, USUAL_RATINGS = 3.25, 5  # The mean is shrunk by adding so many ratings of USUAL stars.
+USUAL, USUAL_RATINGS = 3.25, 5  # The person's mean is shrunk by adding 5 ratings of 3.25 stars.
 COMPARED = 500  # Only this many best (or worst) rated films are compared, for speed.
 KEPT = 12  # the most neighbours that are returned for one film
 
@@ -54,9 +54,9 @@ class RatedFilms:
     def near(
         self, rows: Sequence[int] | Rows, among: Indices, likeness: Likeness
     ) -> list[list[RatedFilm]]:
-        """Find each row's neighbours among the history's positions `among`.
+        """For each row, find the similar rated films. `among` holds positions in the history.
 
-        They are sorted by likeness times how far their stars are from 3.
+        Each list is sorted by likeness times distance from 3 stars, the largest first.
         """
         if not (len(among) and len(rows)):
             return [[] for _ in rows]

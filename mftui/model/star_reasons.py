@@ -7,7 +7,7 @@ from mftui.engine.evidence import Evidence, Maker, Part
 from mftui.model.rated_films import RatedFilm, RatedFilms, felt, listed, titles
 from mftui.text import count
 
-LEAST = 0.03  # stars: smaller parts are merged into one remainder
+LEAST = 0.03  # Parts smaller than this many stars are merged into one remainder.
 NEGLIGIBLE = 0.005  # A remainder smaller than this would print as 0, so it joins the baseline.
 NAMED = 3  # the most rated films that one reason names
 # Each kind of part has two phrases: for when it adds stars, and for when it subtracts them.
@@ -49,10 +49,10 @@ class Reason:
     stars: float
     subject: str = ""  # a maker's name, or a kind of film
     given: tuple[float, ...] = ()  # the person's stars for that maker's films
-    films: tuple[RatedFilm, ...] = ()  # rated neighbours that agree with the sign of `stars`
+    films: tuple[RatedFilm, ...] = ()  # similar films: liked if `stars` > 0, else disliked
 
     def wordings(self) -> Iterator[str]:
-        """Yield the phrases that the pane can choose from, the longest first."""
+        """Yield ever shorter phrases for this reason, so that the detail pane can fit one."""
         for n in range(min(len(self.films), 2), 0, -1):
             yield f"you {felt(self.films[:n])} {titles(self.films[:n])}"
         if self.given:
@@ -92,9 +92,9 @@ class Explainer:
     has_biases: bool
 
     def reasons(self, row: int, limit: int | None) -> list[Reason]:
-        """Return the baseline, the `limit` largest parts, and the sum of the rest.
+        """Split a film's stars into the baseline, the `limit` largest reasons, and a remainder.
 
-        Their stars sum to the unclipped prediction.
+        The reasons' stars sum to the unclipped prediction.
         """
         merged: dict[tuple[str, str], Reason] = {}
         for part in self.evidence.parts(row):

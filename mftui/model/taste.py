@@ -102,16 +102,16 @@ class Taste:
 
     @cached_property
     def unrated(self) -> Mask:
-        """False for each rated film, under any of its ids."""
+        """True for each film that the person has not rated under any of its ids."""
         return self.other_than(self.rows)
 
     @cached_property
     def listable(self) -> Mask:
-        """The feature films that have come out."""
+        """True for each film that may be recommended: a feature film that has come out."""
         return self.catalog.listable & (self.placement.stats.year <= self.person.history.now)
 
     def reasons(self, row: int, limit: int | None = None) -> list["Reason"]:
-        """The baseline, the `limit` largest reasons, and the rest as one."""
+        """Split a film's stars into the baseline, the `limit` largest reasons, and a remainder."""
         return self.explanations.explainer.reasons(row, limit)
 
     def why_of(self, rows: Sequence[int]) -> list["Why"]:
@@ -176,7 +176,7 @@ def rank(
     asked: bool = False,
     rated: bool = False,
 ) -> tuple[Rows, Floats]:
-    """The best n allowed rows, and their match from 0 to 1.
+    """Return the best n allowed rows for one or more people, and each one's match from 0 to 1.
 
     With no `page`, the allowed films are sorted without any page's rules. Unless
     `allowed` says otherwise, adult films and the first person's marked ones are left out.

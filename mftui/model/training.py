@@ -27,7 +27,8 @@ from mftui.progress import SILENT, Progress
 CHECKPOINT_SECONDS = 20.0
 SCORED_RATINGS = 20_000
 PREVIEW_RATINGS = 2_000_000
-PACKED, DECOMPOSED, STARTED = 0.03, 0.1, 0.14  # progress after packing, the SVD and set-up
+# The progress that is reported after packing the ratings, after the SVD, and after set-up.
+PACKED, DECOMPOSED, STARTED = 0.03, 0.1, 0.14
 
 OnPass = Callable[[float, float], object]  # gets the training and the validation RMSE
 
@@ -94,7 +95,7 @@ def train(
 
 
 def preview(data: Dataset) -> Factorization:
-    """A rough hybrid that serves while the real model trains. It samples a large crowd's users."""
+    """Fit a rough `hybrid` to use while the real model trains. A large crowd is sampled."""
     share = 1 + len(data.ratings) // PREVIEW_RATINGS
     if share > 1:
         data = replace(data, ratings=data.ratings.filter(pl.col("user_id").hash() % share == 0))

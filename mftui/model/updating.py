@@ -18,8 +18,8 @@ from mftui.model.training import train
 from mftui.progress import SILENT, Progress
 
 # An update is approximate: it keeps the features' weights and the noise, and undoes a replaced
-# rating only to first order. Once the updates since the fit pass a limit, the model is refitted.
-MOST_NEW, MOST_CHANGED = 0.25, 0.01  # shares of the ratings that the model was fitted on
+# rating only to first order. So the model is refitted once its updates pass any limit below.
+MOST_NEW, MOST_CHANGED = 0.25, 0.01  # new and replaced ratings, as shares of those first fitted
 MOST_DRIFT, DRIFT_BY_CHANCE = 0.15, 2  # a movie may move by 0.15 + 2 / √(its ratings) stars
 
 

@@ -16,14 +16,16 @@ from mftui.engine.solver import Floats, Indices
 from mftui.model.film_kinds import FilmKinds
 from mftui.model.rated_films import RatedFilm, RatedFilms, felt, titles
 
-RUN, MOST_ALIKE = 10, 3  # Of each RUN films on a page, at most MOST_ALIKE share an opening.
-UNLIKELY = 0.5  # A film this many stars under the person's mean, and under 3, is advised against.
+RUN, MOST_ALIKE = 10, 3  # In each run of 10 films, at most 3 sentences open the same way.
+# A film predicted over this far below the person's mean, and below 3 stars, is advised against.
+UNLIKELY = 0.5
 FAVOURITE = 4  # stars
-# A kind of film is named if it holds FAN_FILMS of the person's favourites and FAN_SHARE of them,
-# and is FAN_LIFT times as common in the favourites as in popular films.
+# A kind of film is named if at least FAN_FILMS, and at least FAN_SHARE, of the person's favourites
+# are of that kind, and it is at least FAN_LIFT times as common there as in popular films.
 FAN_FILMS, FAN_SHARE, FAN_LIFT = 3, 0.02, 2.5
 ROLES = ("series", "director", "writer", "cast")  # the strongest cause first
-# An actor or writer needs two rated films, plus one for every RATINGS_A_FILM ratings in all.
+# An actor or writer is named only if the person has rated at least two of their films, plus one
+# more for every RATINGS_A_FILM ratings that the person has in all.
 RATINGS_A_FILM = 200
 
 # Each kind of cause has two templates: one with titles, and a shorter one without.
@@ -49,7 +51,7 @@ _WORDS = {
     "mood": ("", "{subject}, and likely to get {mean:.1f}★ from you"),
     "stars": ("{subject} should get {mean:.1f}★ from you", "It should get {mean:.1f}★ from you"),
 }
-# These kinds always open with the same words. The others open with their subject.
+# These kinds of sentence always open with the same words. Others open with their subject.
 _FIXED_OPENINGS = ("series", "loved", "tags", "near")
 
 
@@ -59,13 +61,13 @@ class Why:
     subject: str = ""  # a maker, a series, tags or a kind of film
     films: tuple[RatedFilm, ...] = ()
     number: int = 0  # how many of the person's films have the subject
-    mean: float = 0  # the person's mean stars for those films; in a fallback, the figure quoted
+    mean: float = 0  # their mean stars, or else the IMDb rating or predicted stars to quote
 
     def __str__(self) -> str:
         return next(self.wordings())
 
     def wordings(self) -> Iterator[str]:
-        """Yield the sentence in ever shorter forms. The last has no title, so none need be cut."""
+        """Yield the sentence in ever shorter forms. The last names no film, so that it fits."""
         long, short = _WORDS[self.kind]
         record = f"{self.number} films that you gave {self.mean:.1f}★ on average"
         if self.number == 1:
@@ -101,7 +103,8 @@ class Adviser:
     def why(self, rows: Sequence[int], stars: Floats) -> list[Why]:
         """Choose a sentence for each film of a page, given in order with their predicted stars.
 
-        A film gets its best cause, skipping any whose opening is used up in its run of films.
+        A film gets its strongest cause whose opening words MOST_ALIKE films of the same RUN have
+        not used already.
         """
         chosen, likeness = list[Why](), self.evidence.person.likeness
         new = [row for row in rows if row not in self._known]

@@ -16,13 +16,13 @@ from mftui.storage import fetch, keep
 T = TypeVar("T")
 Counts = NDArray[np.integer[Any]]
 
-# A bare name means the film or person that is this many times as well known as any namesake.
+# An ambiguous name means the film or person at least this many times as popular as any other.
 DOMINANT = 10
 # Raise this when the code would build a different index from the same catalog, or match a film
 # differently: journal/resolver.py caches matches.
 INDEX_VERSION = 2
 _VOTES_PER_RATING = 30  # IMDb has about this many votes for each rating in MovieLens 32M.
-_WORTH_CACHING = 2_000  # films; a smaller index is built as fast as it is read
+_WORTH_CACHING = 2_000  # A catalog of fewer films builds its index as fast as it would read it.
 
 
 class Titled(Protocol):

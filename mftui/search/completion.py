@@ -37,7 +37,7 @@ def complete(
         # Offer a field that the catalog has no data for only once its name is partly typed.
         if name.startswith(word) and (word or not terms.lacks(name))
     ]
-    # A lone word may be the start of a tag.
+    # The query's only plain word, if it has three letters or more, may be the start of a tag.
     is_lone = len(word) >= 3 and all(token.groups() for token in tokens[:-1]) and not after
     tags = terms.starting("tag", word, limit, context) if is_lone else {}
     heads = {f"{start}tag:{quote(tag)} ": (f"tag:{quote(tag)}", n) for tag, n in tags.items()}

@@ -17,7 +17,7 @@ class QueryField:
     column: str = ""  # For a person field, this is the role.
     spellings: tuple[str, ...] = ()
     quantity: Quantity | None = None  # How a range field reads its numbers.
-    # Set if the field needs IMDb or Wikidata data. It completes "the catalog has no …".
+    # Set if the field needs IMDb or Wikidata data: the noun for "the catalog has no …".
     fact: str = ""
     source: FieldSource = "movies"
 

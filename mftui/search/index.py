@@ -13,7 +13,8 @@ from mftui.arrays import Rows
 from mftui.search.titles import FIRST_ARTICLE, OPTIONAL_WORDS, SAME_WORDS, without_article
 
 MOST_WORDS = 12
-# Points for how well a word of a name fits a typed word. A name gets the mean over the typed words.
+# Points for a typed word that is a whole word of a name, begins one, lies inside the name, or is a
+# typo of one. A name gets the mean over the typed words.
 WHOLE, BEGUN, INSIDE, MISTYPED = 100, 85, 60, 45
 STARTS = 20  # A bonus for a name that starts with the text.
 ENTIRE = 150  # The points of a name that equals the text.
@@ -24,7 +25,7 @@ Points = NDArray[np.uint8]
 @dataclass(frozen=True, eq=False)
 class WordIndex:
     order: NDArray[np.uint32]  # for each name in the index, its position in the input
-    joined: pl.Series  # the names without article and spaces, sorted: "faceoff"
+    joined: pl.Series  # the names without a leading article or spaces, sorted: "faceoff"
     vocabulary: pl.Series  # the distinct words, sorted
     letters: NDArray[np.uint32]  # for each word, a bit mask of the letters a to z that it has
     starts: NDArray[np.uint32]  # word w is in the names postings[starts[w] : starts[w + 1]]
@@ -58,7 +59,7 @@ class WordIndex:
     def find(
         self, folded: str, typos: bool, inside: bool = False, years: NDArray[np.int32] | None = None
     ) -> tuple[Rows, Points]:
-        """Find the names that have every word or, ignoring spaces, start with the text.
+        """Find the names that have every word of the text, or start with it (ignoring spaces).
 
         Returns their places in the index and their points. With `inside`, the text may lie anywhere
         in a name. A word may also be the name's year; `years` is in the index's order.
@@ -119,7 +120,7 @@ class WordIndex:
     def _mistyped(self, word: str, is_last: bool) -> list[int]:
         """Find the words within an edit or two of this word.
 
-        Each edit supplies one missing letter at most, so most words are ruled out by their letters.
+        An edit adds at most one letter, so words that lack more of the typed letters are skipped.
         """
         from rapidfuzz import process
         from rapidfuzz.distance import OSA

@@ -21,17 +21,18 @@ _BEFORE_PART = {
     r"(?: or|(\w\w\w['’]s)) The ": "${1}\nThe ",
 }
 
-LEAST_ALIKE = 80  # of 100
-_AT_ONCE = 500  # keys, to bound the memory of a comparison
-_SHORTEST_ALIKE = 9  # letters; "Nostalgia" is "Nostalghia", but "Exile" is not "Exiled"
+LEAST_ALIKE = 80  # Two keys with a similarity below this, out of 100, are never alike.
+_AT_ONCE = 500  # This many keys are compared at once, to bound the memory used.
+# A shorter key must match exactly: "Nostalgia" is "Nostalghia", but "Exile" is not "Exiled".
+_SHORTEST_ALIKE = 9
 
 
 class Known(NamedTuple):
     """A name under which the catalog knows a movie: its title, an alias, or a part of its title."""
 
     row: int
-    name: str  # See `titles.fold`.
-    key: str  # See `titles.loosen`.
+    name: str  # The name without case, accents or punctuation. See `titles.fold`.
+    key: str  # `name` without articles or spaces. See `titles.loosen`.
     year: int | None
     is_alias: bool
     is_part: bool  # True if the name is only what stands before or after a colon or the like.
@@ -64,7 +65,7 @@ class TitleKeys:
         return found
 
     def alike(self, key: str, year: int, least: int) -> list[Known]:
-        """Find the year's names that have the key's digits, and a similarity of `least` in 100."""
+        """Find that year's names with the same digits as `key`, and at least `least`% similar."""
         self.compare([(key, year)])
         return [known for score, known in self._alike.get((key, year), ()) if score >= least]
 
@@ -93,7 +94,7 @@ class TitleKeys:
                 self._alike |= {(key, year): alike for key, alike in found.items()}
 
     def known(self, names: pl.DataFrame) -> list[Known]:
-        """Convert rows of `table`, adding their movies' ids."""
+        """Convert rows of `table` to `Known`s, adding their movies' ids."""
         if names.is_empty():
             return []
         ids = self._catalog.movies[["imdb_id", "tmdb_id"]][names["row"]]

@@ -20,7 +20,8 @@ from mftui.search.titles import fold, split_bare_year, split_title, split_year, 
 from mftui.text import plain
 
 _OBSCURE = 2_000  # A title without a year does not match a film with fewer votes.
-_UNHEARD_OF = 100  # A namesake that is this many times less known is not offered as another choice.
+# A film over this many times less popular than the best match is not offered as another choice.
+_UNHEARD_OF = 100
 
 
 class Certainty(IntEnum):
@@ -53,7 +54,7 @@ class Matcher:
         _ = self._keys.table
 
     def match(self, films: Sequence[Film]) -> list[Match]:
-        """Match by outside id, or else by title and year. It is far faster for many at once."""
+        """Match by IMDb or TMDb id, or else by title and year. It is far faster in bulk."""
         films = self._with_years(films)
         by_imdb = self._movies_by("imdb_id", [film.imdb_id for film in films])
         by_tmdb = self._movies_by("tmdb_id", [film.tmdb_id for film in films])
@@ -124,7 +125,7 @@ class Matcher:
         return self._with_years([Film(title, year)])[0]
 
     def _with_years(self, films: Sequence[Film]) -> list[Film]:
-        """Split a bare year off each title, unless the catalog has the title with the number."""
+        """Read "Heat 1995" as Heat (1995), unless the catalog has a title such as "Heat 1995"."""
         dated = {f: d for f in films if (d := split_bare_year(f.title)) and f.year in (None, d[1])}
         found = self._keys.look_up(key_of(film.title) for film in dated)
         read = {
@@ -135,9 +136,10 @@ class Matcher:
         return [read.get(film, film) for film in films]
 
     def lookup(self, text: str, every: bool = False) -> list[int]:
-        """The movie that a typed name means or, best known first, those that it could mean.
+        """The rows of the movies that a typed name could mean, the best known first.
 
-        A far better known movie hides its namesakes, unless `every` is set.
+        If one is at least DOMINANT times as popular as the next, only it is returned, unless
+        `every` is set.
         """
         film = self.parse(text)
         if film.imdb_id:
@@ -177,7 +179,7 @@ class Matcher:
         return longer if is_known or not self._has_dominant(longer) else {}
 
     def _contradicts(self, wanted: Wanted, movies: dict[int, Film], found: Found) -> bool:
-        """Whether a film's other id, or its title and year, contradict the id of these movies."""
+        """Whether the wanted film's title, year or other id rules out `movies`, found by id."""
         from rapidfuzz import fuzz
 
         film, movie = wanted.film, next(iter(movies.values()))
@@ -199,7 +201,7 @@ class Matcher:
             # Ignore an obscure film of that title, since a translation can match one by chance.
             if not is_near or DOMINANT * self._popularity[known.row] > self._known(movies)
         ]
-        if is_named:  # Allow ten years between sources, unless a remake fits the year.
+        if is_named:  # The years may differ by up to ten, unless a remake fits the wanted year.
             return not is_near and (bool(others) or not wanted.is_within(movie.year, 10))
         # Accept a different title that names no other film, since IMDb's exports translate titles.
         return bool(wanted.name) and (bool(others) or not is_near)

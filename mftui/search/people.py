@@ -14,7 +14,7 @@ from mftui.search.catalog import DOMINANT, Searchable, cached
 from mftui.search.index import ENTIRE, INSIDE, STARTS, WHOLE, Points, WordIndex
 from mftui.search.titles import fold, fold_all
 
-# The share of a film's popularity that goes to its director, its writer and the first of its cast.
+# The share of a film's popularity that goes to its director, its writer and its lead actor.
 ROLES = {"director": 1.0, "writer": 0.3, "cast": 0.5}
 SURNAME = WHOLE + 10  # The points for a text that ends with a whole surname.
 _WEIGHED = 200  # Only this many of the best-known namesakes are considered.
@@ -22,7 +22,7 @@ _WEIGHED = 200  # Only this many of the best-known namesakes are considered.
 
 @dataclass(frozen=True)
 class Person:
-    index: int  # into the catalog's people
+    index: int  # An index into the catalog's people.
     name: str
     role: str  # The role in which they are best known.
     films: int
@@ -35,7 +35,7 @@ class People:
         self._catalog, self._popularity, self._cache = catalog, popularity, cache
 
     def find(self, folded: str, typos: bool, role: str | None = None) -> tuple[Rows, Points]:
-        """Find the people of this name, up to the best-known few hundred, and their points."""
+        """Find the people who match a name (at most _WEIGHED), and the points of each match."""
         found, points = self.index.find(folded, typos)
         people = self.index.order[found].astype(np.intp)
         known = self.popularity[role][people]

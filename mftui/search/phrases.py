@@ -59,7 +59,7 @@ def _readings(terms: Terms, words: list[str]) -> Iterator[tuple[int, str, str]]:
         if phrase in _LENGTHS:
             yield size, "runtime", _LENGTHS[phrase]
         meanings = ((f, terms.vocabulary(f).meant(phrase)) for f in _fields(terms, phrase))
-        # Keep a country with no films as a last resort, so the empty result can suggest a download.
+        # Put a value that no film has last. If it is used, the empty result can suggest a download.
         known = sorted(((f, m) for f, m in meanings if m), key=lambda each: not each[1][1])
         yield from ((size, field, shown) for field, (shown, _) in known)
 
@@ -67,8 +67,8 @@ def _readings(terms: Terms, words: list[str]) -> Iterator[tuple[int, str, str]]:
 def _fields(terms: Terms, phrase: str) -> tuple[str, ...]:
     """Choose the fields in which to look a phrase up.
 
-    A tag of the vocabulary wins over a genre or a country: "romantic" is a mood, and "japan" a
-    setting.
+    One of mftui's bundled tags is preferred to a genre or a country: "romantic" is a mood, and
+    "japan" a setting.
     """
     if len(phrase) <= 3:  # Skip countries, whose codes would match words such as "in".
         return "genre", "tag"

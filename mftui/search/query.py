@@ -24,7 +24,8 @@ class Term:
     field: str
     values: tuple[str, ...]  # A film needs to match only one value.
     negated: bool = False
-    unfinished: bool = dataclass_field(default=False, compare=False)  # still being typed
+    # True if it is still being typed.
+    unfinished: bool = dataclass_field(default=False, compare=False)
     # The words right after an unquoted value, which may belong to it: with:tilda swinton.
     trailing: tuple[str, ...] = dataclass_field(default=(), compare=False)
 
@@ -35,7 +36,7 @@ class Term:
 @dataclass(frozen=True)
 class Query:
     words: str = ""
-    terms: tuple[Term, ...] = ()  # all must hold
+    terms: tuple[Term, ...] = ()  # A film must match every term.
     # Words that look like terms but name no field: a title ("re:zero") or a typo ("colour:blue").
     doubtful: tuple[str, ...] = dataclass_field(default=(), compare=False)
 
@@ -81,7 +82,7 @@ class Query:
         return tuple(dict.fromkeys(value for term in terms for value in term.values))
 
     def setting(self, field: str, values: Iterable[str], negated: bool = False) -> "Query":
-        """Replace the field's terms of this sign by one term, or by none if `values` is empty."""
+        """Replace the field's terms with this `negated` by one term of `values`, if any."""
         new = Term(field, _distinct(map(tidy, values)), negated)
         terms = [new if (t.field, t.negated) == (field, negated) else t for t in self.terms]
         kept = (term for term in dict.fromkeys((*terms, new)) if term != new or new.values)

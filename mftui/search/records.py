@@ -38,6 +38,6 @@ def _no_stars() -> NoReturn:
 class Context:
     """The data that a query may need besides the catalog. A function is called only when needed."""
 
-    stars: Callable[[], NDArray[np.floating[Any]]] = _no_stars  # by row; NaN for none
+    stars: Callable[[], NDArray[np.floating[Any]]] = _no_stars  # each row's stars, or NaN
     records: Callable[[], Records] = Records
     guesses: Tags | None = None

@@ -29,10 +29,10 @@ Scores = NDArray[np.float32]
 # A result's score is its name's points (see index.py) plus a boost for its popularity.
 _MOST_BOOST = 100
 _ALIAS = -5  # Added when an alias matches rather than the title.
-_WELL_KNOWN = 40  # If no result has this boost, the search is repeated with typos allowed.
-_PERSON_MARGIN = 25  # A person who scores this far below the best result is dropped.
+_WELL_KNOWN = 40  # If no result's boost reaches this, the search is repeated with typos allowed.
+_PERSON_MARGIN = 25  # A person who scores more than this below the best result is dropped.
 _MOST_PEOPLE = 5
-_SHORTEST_NAME = 3  # letters
+_SHORTEST_NAME = 3  # A text of fewer letters is not searched for among people.
 _NO_SCORES = np.empty(0, np.float32)
 
 
@@ -122,7 +122,7 @@ class Search:
         return selection
 
     def allowed(self, selection: Selection, listable: bool = True) -> Mask:
-        """Mask the rows that fit a query. Words such as "cosy" are read as terms, not a title."""
+        """True for each film that fits a query. Words like "cosy" are read as terms, not titles."""
         selection = selection.described or selection
         mask = selection.listable if listable else selection.mask
         if words := selection.query.words:
@@ -209,7 +209,7 @@ class Search:
         best = np.flatnonzero(np.isin(people, credited))[:_MOST_PEOPLE]
         best = best[totals[best] >= totals[best].max(initial=0) - _PERSON_MARGIN]
         for at in best:
-            # Score a person's films just below an equally good title, and lower for a small part.
+            # Score a person's films just below an equally good title, and lower for a minor role.
             theirs = credited == people[at]
             score = (
                 totals[at] - _MOST_BOOST + self._boosts[rows[theirs]] - 20 * (1.5 - shares[theirs])

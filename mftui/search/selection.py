@@ -59,12 +59,12 @@ class Selection:
 
     @cached_property
     def listable(self) -> Mask:
-        """The films in `mask` that may be recommended."""
+        """True for each film that passes the terms and may be recommended."""
         return self.mask & self.eligible
 
     @property
     def eligible(self) -> Mask:
-        """The films that may be recommended under this query, before its terms narrow them."""
+        """True for each film of a type that this query may recommend, whatever its other terms."""
         return ~self._catalog.adult if self.asks_for_types else self._catalog.listable
 
     @cached_property
@@ -75,7 +75,7 @@ class Selection:
 
     @property
     def sure(self) -> Mask:
-        """Mask the films known, not just predicted, to have all the queried tags, if any."""
+        """True for each film that is known, not just predicted, to have every queried tag."""
         strengths = (self.described or self).strengths
         return np.ones(len(self.mask), bool) if strengths is None else strengths >= FITS
 
@@ -125,7 +125,7 @@ class Selection:
         stars: Sequence[float | None] | None = None,
         records: pl.DataFrame | None = None,
     ) -> Mask:
-        """Test films that the catalog lacks, by their years, ratings and RECORDS columns alone."""
+        """True for each film outside the catalog that passes, by year, stars and RECORDS alone."""
         records = RECORDS.to_frame().clear(len(films)) if records is None else records
         unknown = self._catalog.movies.clear(len(films)).with_columns(
             *records,

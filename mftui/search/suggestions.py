@@ -19,7 +19,8 @@ from mftui.search.titles import (
     without_article,
 )
 
-_RESEMBLES = 85  # The least similarity, of 100. A long title needs only LEAST_ALIKE.
+# A suggested title must be at least this similar, out of 100. A long one needs only LEAST_ALIKE.
+_RESEMBLES = 85
 _YEARS_APART = 3  # The most years by which two films of the same title may differ.
 _FAMOUS = 0.95  # A film is famous above this quantile of popularity.
 _MOST_WORDS = 12
@@ -29,7 +30,11 @@ _ALL_COMPARED = 15_000  # Above this many names, compare only those sharing a pr
 def likely(
     keys: TitleKeys, popularity: NDArray[np.float64], films: Sequence[Film]
 ) -> list[int | None]:
-    """Find the same title a few years off, a title within a longer one, or one much like it."""
+    """For each film, its probable row or None.
+
+    That row has the same title a few years off, or a title that contains, is part of or closely
+    resembles the film's.
+    """
     wanted = [(fold(split_title(film.title)[0]), film) for film in films]
     named = [name for name, film in wanted if name and (film.year or _is_bare(film))]
     found = keys.look_up(loosen(end) for name in named for end in (name, *_ends(name)))
@@ -81,7 +86,7 @@ def _sequel(key: str) -> str:
 
 
 def _ends(name: str) -> list[str]:
-    """List a name's leading and trailing runs of words that have two significant words."""
+    """List a name's shorter beginnings and endings that have at least two significant words."""
     words = without_article(name).split()[:_MOST_WORDS]
     ends = (end for n in range(2, len(words)) for end in (words[:n], words[-n:]))
     telling = {word for word in words if len(word) > 2} - OPTIONAL_WORDS

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mftui.arrays import Rows
 
 Numbers = NDArray[np.int32]
-FITS = 0.35  # the least strength at which a film has a tag
+FITS = 0.35  # A film has a tag if the tag's strength is at least this.
 
 
 def _no_numbers() -> Numbers:

@@ -39,7 +39,7 @@ class Condition:
 class Terms:
     def __init__(self, catalog: Searchable, people: People) -> None:
         self._catalog, self._people = catalog, people
-        self.known_tags = set(catalog.tags.synonyms.values())  # The tags of the shipped vocabulary.
+        self.known_tags = set(catalog.tags.synonyms.values())  # The tags that mftui bundles.
         self._of_catalog = cache(self._catalog_vocabulary)
         self._of_records = lru_cache(2)(_records_vocabulary)
         self._movies = catalog.movies.with_columns(row=pl.int_range(pl.len(), dtype=pl.UInt32))
@@ -138,7 +138,7 @@ class Terms:
             if field.kind == "person":
                 found = self._catalog.people.gather(self._people.meant(name, field.column, is_open))
                 goes_on = (f"{fold(start)} " in fold(person) for person in found)
-                # With no people in the catalog, take the words, so the result suggests setup.
+                # If the catalog has no people, take the words, so that the result suggests setup.
                 is_name = any(goes_on) or self.lacks(term.field)
             else:
                 is_name = self._meant(term.field, name, is_open, context) is not None
@@ -259,7 +259,7 @@ class Terms:
 
 
 def passing(films: pl.DataFrame, tests: Iterable[pl.Expr]) -> Mask:
-    """Mask the films that pass all of the tests."""
+    """True for each film that passes all of the tests."""
     return films.select(pl.all_horizontal(pl.repeat(True, pl.len()), *tests)).to_series().to_numpy()
 
 

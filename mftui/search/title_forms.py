@@ -9,7 +9,7 @@ from mftui.search.keys import SUBTITLE, Found, Known, TitleKeys, key_of
 from mftui.search.titles import fold, loosen, split_title, split_year, without_article
 
 _INSTALMENT = re.compile(r"\b(episode|part|chapter|vol|volume|season)\b|\d", re.IGNORECASE)
-ALIKE = 90  # of 100: titles that differ in about one letter in ten
+ALIKE = 90  # A loose match needs this similarity, out of 100: about one letter in ten may differ.
 _SLOW_RELEASES = 1990  # Before this year, a film could take years to reach other countries.
 _OTHER_NAME = 0.2  # The weight of an alias, or a title with another article. A title's is 1.
 
@@ -36,7 +36,7 @@ class Wanted:
         return [self.key, f"{self.key}1", self.whole, *self.aliases, *parts, *self.series]
 
     def has_article_of(self, known: Known) -> bool:
-        """The article matters only in a title of one word: "Ruins" is not "The Ruins"."""
+        """False if both titles are one word, and differ: "Ruins" is not "The Ruins"."""
         names = self.name, known.name
         return known.name == self.name or any(" " in without_article(name) for name in names)
 

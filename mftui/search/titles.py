@@ -22,7 +22,8 @@ _BARE_YEARS = (
     re.compile(rf"[(\[]?(?P<year>{YEAR})(?:[)\]]| [-–—]) (?P<title>.+)"),
     re.compile(rf"(?P<title>\S+)\.(?P<year>{YEAR})(?:\.\S+)?"),  # a video file's name
 )
-_ANNOUNCED = 5  # years ahead; a later number, as in "Blade Runner 2049", is no film's year
+# A number more than this many years ahead, as in "Blade Runner 2049", is not a year.
+_ANNOUNCED = 5
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _ALSO_KNOWN_AS = re.compile(r"^a\.?k\.?a\.?:? ", re.IGNORECASE)
 _LAST_ARTICLE = re.compile(
@@ -34,7 +35,7 @@ _ALTERNATIVE = re.compile(r"[:,;]? or,? $", re.IGNORECASE)
 # Bracketed notes in MovieLens titles that are not alternative titles.
 _NOT_A_NAME = re.compile(r"\d{4}|tv|v")
 
-# Unicode normalisation leaves some of these characters alone, and joins others to a digit before.
+# Replaced before NFKD, which leaves ø unchanged, and would turn 8½ into 81⁄2.
 _SPELLED_OUT = str.maketrans(
     {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"}
     | {"½": " 1/2", "⅓": " 1/3", "¼": " 1/4", "²": " 2", "³": " 3", "×": "x", "&": " and "}
@@ -148,7 +149,7 @@ def without_article(folded: str) -> str:
 
 
 def loosen(folded: str) -> str:
-    """Drop a folded title's articles and spaces, and give each number one spelling."""
+    """Drop a folded title's articles and spaces, and respell numbers: "rocky ii" → "rocky2"."""
     words = without_article(folded).split()
     return "".join([SAME_WORDS.get(w, w) for w in words if w not in OPTIONAL_WORDS] or words)
 

@@ -9,7 +9,8 @@ import polars as pl
 from mftui.search.titles import fold, fold_all
 
 _HINTS = 3
-_NEAR = 0.88  # The least Jaro-Winkler similarity of a hint: "documental" is near "documentary".
+# A hint needs at least this Jaro-Winkler similarity, as "documental" has to "documentary".
+_NEAR = 0.88
 
 Meaning = tuple[str, list[str]]  # a name as it is shown, and the values that it stands for
 
