@@ -22,7 +22,7 @@ COLLECT_AFTER = (10_000, 5, 1000)
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(*COLLECT_AFTER)
-    # Keep BLAS to one thread: its idle threads would take the cores that the engine's need.
+    # Keep BLAS to one thread, or its idle threads would take cores from the engine's threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # Skip the collection at exit.
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
                 sys.stdout.flush()
     except MftuiError as error:
         return _fail(str(error))
-    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+    except BrokenPipeError:  # The reader, such as `head`, has closed the pipe.
         _abandon_output()
         return 0
     except OSError as error:
@@ -64,7 +64,7 @@ def _run(args: Namespace) -> None:
         return
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         raise MftuiError("the app needs a terminal; `mftui --help` lists commands that do not")
-    # Set before Textual is imported. At its default of 60, a finished frame waits up to 17 ms.
+    # Set the frame rate before importing Textual. At the default of 60, a frame waits up to 17 ms.
     os.environ.setdefault("TEXTUAL_FPS", "250")
     from mftui.ui.launch import launch
 

@@ -18,7 +18,7 @@ CHOICES = 10
 
 
 def own_entries(profile: Profile, text: str, entries: Sequence[Entry]) -> list[Entry]:
-    """The entries that match a typed title or id, by the name that their source gave them."""
+    """Find the entries that match a typed title or id, using each film's name as it was saved."""
     if not entries:
         return []
     film, typed = profile.matcher.parse(text), plain(text).casefold()
@@ -36,7 +36,7 @@ def own_entries(profile: Profile, text: str, entries: Sequence[Entry]) -> list[E
 
 
 def outside_id(film: Film) -> str:
-    """The id to type for a film that the catalog lacks, to tell it from a namesake."""
+    """The id to type for a film that the catalog lacks, to tell it from others of its title."""
     return film.imdb_id or film.address or (f"tmdb:{film.tmdb_id}" if film.tmdb_id else "")
 
 
@@ -48,7 +48,7 @@ def find_film(
     With `prefer_own`, a film that is in the profile wins when several match.
     """
     catalog, year = profile.catalog, profile.matcher.parse(text).year
-    # Require the exact year: an import's tolerance could overwrite another film's rating.
+    # Require any typed year to be exact, unlike an import: a near miss could rate the wrong film.
     rows = _look_up(profile, text, every=prefer_own)
     rows = [row for row in rows if year is None or catalog.film(row).year in (None, year)]
     own = own_entries(

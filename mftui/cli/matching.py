@@ -1,4 +1,4 @@
-"""`mftui match`: saying which of the catalog's films one of the person's own is."""
+"""`mftui match`: matching one of the person's films to a film in the catalog."""
 
 from argparse import Namespace
 
@@ -29,7 +29,7 @@ def _own_entry(profile: Profile, text: str) -> Entry:
     if len(own := own_entries(profile, text, profile.entries())) == 1:
         return own[0]
     if len(unmatched := [entry for entry in own if entry.row is None]) == 1:
-        return unmatched[0]  # Any namesake is already matched, so the user means this one.
+        return unmatched[0]  # The others of that title are matched, so this one is meant.
     film, row = find_film(profile, text, prefer_own=True)
     entry = profile.at(row) if row is not None else next(e for e in own if e.film == film)
     if entry is None:

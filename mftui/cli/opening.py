@@ -1,4 +1,4 @@
-"""Opening a profile without a session, which spares a command the import of the models."""
+"""Opening a profile without a Session, so that a command need not import the models."""
 
 from argparse import Namespace
 from collections.abc import Iterator

@@ -46,7 +46,7 @@ def rounded(row: Row, digits: int) -> Row:
 
 def _for_reading(columns: Sequence[str], rows: Sequence[Row]) -> list[str]:
     """Choose a table's columns. `movie_id` goes last, and `imdb_id` is left to CSV and JSON."""
-    facts = ("runtime", "directors")  # Hidden if blank, or to make room for `why`.
+    facts = ("runtime", "directors")  # These are hidden if blank, or to make room for `why`.
     unshown = [c for c in facts if "why" in columns or not any(row.get(c) for row in rows)]
     shown = [column for column in columns if column not in ("imdb_id", *unshown)]
     return sorted(shown, key=lambda column: column == "movie_id")
@@ -114,7 +114,7 @@ def ask(question: str) -> str:
 
 
 def confirm(question: str, refusal: str) -> None:
-    """Go on only after a yes. Where nobody can be asked, fail with `refusal`."""
+    """Ask a question, and raise unless the answer is yes. With no terminal, raise `refusal`."""
     if not can_ask():
         raise MftuiError(refusal)
     if ask(f"{question} [y/N]") not in ("y", "yes"):

@@ -23,7 +23,7 @@ def reading_options(args: Namespace) -> dict[str, Any]:
 
 
 def until_clear(attempt: Callable[[Mapping[str, Answers]], T]) -> T:
-    """Call `attempt` until it raises no question. It gets the answers so far, by file name."""
+    """Call `attempt` with the answers so far, by file, asking each question that it raises."""
     answers: dict[str, Answers] = {}
     while True:
         try:

@@ -51,7 +51,7 @@ def tell(done: str | None, otherwise: str) -> None:
 
 @contextmanager
 def changing(profile: Profile, args: Namespace, adds: bool) -> Iterator[tuple[Film, int | None]]:
-    """Yield the film named in `args` and its row, then print notes on the change.
+    """Yield the film named in `args` and its row. Afterwards, note side effects of the change.
 
     `adds` says that the command gives a rating or mark, rather than taking one away.
     """

@@ -17,7 +17,7 @@ from mftui.transfer.importing import import_files
 from mftui.transfer.report import ROW_COLUMNS
 from mftui.transfer.to_letterboxd import note_written
 
-_SCREEN = 22, 80  # height (less two prompt lines) and width
+_SCREEN = 22, 80  # the lines and columns that an import's report fits, leaving room for the prompt
 
 
 def run_import(args: Namespace) -> None:

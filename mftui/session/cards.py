@@ -8,7 +8,7 @@ from mftui.journal.log import Viewing
 from mftui.journal.state import Entry
 from mftui.search.people import Person
 
-# A row of the catalog, a film that the catalog lacks, or someone whom a search found.
+# What a list's line is about: a catalog row, a film that the catalog lacks, or a film-maker.
 Item = int | Film | Person
 
 
@@ -20,14 +20,14 @@ class Card:
     entry: Entry | None = None
     note: str = ""  # a remark after the title, such as "unmatched" or "short"
     genres: Sequence[str] = ()
-    about: Sequence[str] = ()  # its most telling tags, or else its genres, the rarest first
+    about: Sequence[str] = ()  # the film's top tags, or else its genres, the rarest first
     directors: Sequence[str] = ()
     runtime: int | None = None
     imdb_rating: float | None = None
     votes: int | None = None
     count: int = 0  # the number of the crowd's ratings
     mean: float | None = None
-    predicted: Sequence[float] = ()  # the person's stars, then each guest's
+    predicted: Sequence[float] = ()  # predicted stars: the person's, then each guest's
     viewing: Viewing | None = None  # the viewing that this line shows, on the Diary page
 
     @property

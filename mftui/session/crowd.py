@@ -40,7 +40,7 @@ class Crowd:
     stamp: str  # a hash of the sizes and times of the data set's and the facts' files
     digest: str  # a hash of the files' content; empty until they are read
     catalog: Catalog
-    histogram: NDArray[np.int32]  # movies × half stars
+    histogram: NDArray[np.int32]  # the number of ratings, by movie and by half star
     # The number of ratings that were left out of the histogram for lack of memory.
     left_out: int = 0
     facts_digest: str = ""
@@ -78,16 +78,16 @@ class Crowd:
         return self.folder / name if self.digest else None
 
     def current_stamp(self) -> str:
-        """Compute `stamp` afresh. It differs once the files or the facts may have changed."""
+        """Compute `stamp` afresh. It differs from `stamp` if a file's size or time has changed."""
         return _stamp(self.source)
 
     @property
     def is_large(self) -> bool:
-        """Whether the crowd is so large that a new fit is worth avoiding."""
+        """Whether there are more than LARGE ratings, so that a fit is slow enough to avoid."""
         return self.size > LARGE
 
     def dataset(self, progress: Progress = SILENT, hold: bool = False) -> Dataset:
-        """Return the data set, with the ratings of as many people as there is memory to fit.
+        """Return the data set. If memory is short, it has only some of the users' ratings.
 
         A large crowd's ratings are freed after use and read again next time, unless `hold` is set.
         """
@@ -117,7 +117,10 @@ def open_crowd(
     progress: Progress = SILENT,
     early: Callable[[Crowd], None] | None = None,
 ) -> Crowd:
-    """Open a data set from the cache or its files. `early` gets the catalog before the ratings."""
+    """Open a data set from the cache or its files.
+
+    If the files are new or changed, `early` is first called with a Crowd that has no ratings.
+    """
     stamp, files = _stamp(source), source.stamp()
     # An index file maps the stamp to the digest, so that unchanged files need not be hashed.
     index = folder / f"{cache_key(PARSER_VERSION, labels.digest(), str(source.path), files)}.index"
@@ -132,7 +135,7 @@ def open_crowd(
     digest = indexed or _digest(source)
     path = folder / f"{digest}.catalog"
     counted, ratings = fetch(path, "histogram", np.ndarray), None
-    # A catalog that is cached with the facts spares reading the data set's own.
+    # If the catalog is cached with the facts joined to it, the one without them need not be read.
     joined = facts and counted is not None and cached_catalog(folder, f"{digest}+{facts.digest}")
     if counted is not None and (found := joined or cached_catalog(folder, digest)):
         catalog, left_out = _opened_as(found, source), fetch(path, "left_out", int) or 0
@@ -160,7 +163,7 @@ def _opened_as(catalog: Catalog, source: Source) -> Catalog:
 
 
 def _open_facts() -> tuple[store.Installed | None, str]:
-    """Open the installed facts, if there are any, and say what is wrong with them."""
+    """Return the installed facts or None, and a message if any of them are unreadable."""
     try:
         facts = store.open_installed()
         return facts, facts.trouble if facts else ""
@@ -207,5 +210,5 @@ def forget_cached_facts(folder: Path, but: str | None = None) -> None:
 
 
 def cached_catalog(folder: Path, digest: str) -> Catalog | None:
-    """Return a data set's cached catalog, without facts."""
+    """Return the catalog cached under this digest, or None. "DATA+FACTS" names one with facts."""
     return fetch(folder / f"{digest}.catalog", "catalog", Catalog)

@@ -1,4 +1,4 @@
-"""Removing a data set, and switching to the crowd that setup downloads."""
+"""Removing a data set, and switching to the large data set (the "crowd") that setup gets."""
 
 from mftui.data import library
 from mftui.data.editions import BEST_EDITION
@@ -31,7 +31,7 @@ def expect_crowd(preferences: Preferences) -> None:
 
 
 def expects_crowd(preferences: Preferences) -> bool:
-    """Whether the switch to the downloaded crowd is still due. Choosing a data set cancels it."""
+    """Whether the app has yet to switch to the downloaded crowd. Choosing a data set cancels it."""
     return bool(preferences.get(_EXPECTED)) and preferences.data is None and has_best_crowd()
 
 

@@ -36,9 +36,10 @@ class Detail:
     language: Sequence[str] = ()
     overview: Overview | None = None
     likely: tuple[float, float] | None = None
-    reasons: Sequence[Reason] = ()  # the baseline first
+    reasons: Sequence[Reason] = ()  # the parts of the predicted stars, the baseline first
     why: Why | None = None  # None for a film that the person has seen
-    guests: Mapping[str, str] = field(default_factory=dict)  # "3.7", "gave 3.0" or "has seen it"
+    # Each guest's name -> "3.7" (predicted), "gave 3.0" or "has seen it".
+    guests: Mapping[str, str] = field(default_factory=dict)
     similar: Sequence[Card] = ()
 
     @property
@@ -52,7 +53,8 @@ def describe(
 ) -> Detail:
     """Gather a film's details, with at most `reasons` reasons for its predicted stars.
 
-    The film is `page[at]`. Its `why` sentence avoids repeating those of the films above it.
+    `page` is the list that shows the film, at index `at`. It is given so that the film's `why`
+    sentence can avoid repeating the sentences of the films just above it.
     """
     overview = session.overviews.get(item) if isinstance(item, int) else None
     above = [row for row in page[at // RUN * RUN : at] if isinstance(row, int)]
@@ -99,7 +101,7 @@ def _describe(
 def prediction(
     session: Session, row: int, reasons: int | None, above: Sequence[int] = ()
 ) -> Detail:
-    """Gather only a film's card, and the range of its predicted stars with the reasons for them."""
+    """Return a partial Detail: the film's card, its prediction's range, and the reasons for it."""
     card = Listing(session).card(row)
     if not session.model:
         return Detail(card)

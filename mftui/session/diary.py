@@ -13,7 +13,7 @@ from mftui.journal.state import Entry
 from mftui.tables.dates import find_orders, parse_day
 from mftui.text import plain
 
-if TYPE_CHECKING:  # `mftui log` needs no session, whose import brings in the models.
+if TYPE_CHECKING:  # Importing Session loads the models, which `mftui log` does not need.
     from mftui.session.session import Session
 
 DAY_EXAMPLES = "today, yesterday, friday, 24 dec or 2025-12-24"
@@ -43,7 +43,7 @@ def move_in_list(session: "Session", key: object, entry: Entry, by: int) -> None
 
 
 def typed_day(text: str, today: date | None = None) -> date:
-    """Parse a day up to today. A weekday, or a day without a year, means the latest such day."""
+    """Parse a day that is not in the future. "friday" or "24 dec" means the latest such day."""
     today, words = today or date.today(), plain(text).casefold()
     days_ago = {"today": 0, "yesterday": 1}
     for weekday, name in enumerate(map(str.casefold, day_name)):

@@ -43,7 +43,7 @@ class FactsStatus:
 
 
 def facts_status(verify: bool = False) -> FactsStatus | None:
-    """Describe the installed facts, or return None. Only `verify` finds every kind of damage."""
+    """Describe the installed facts, if any. Without `verify`, some damage can go unnoticed."""
     if not (installed := store.open_installed()):
         return None
     if verify:

@@ -22,10 +22,10 @@ from mftui.session.recommender import Recommender
 from mftui.session.session import Session
 from mftui.session.sorting import sort_catalog
 
-LEADING = 3  # At most this many title matches go before the people or a tag's films.
-# The most films listed for a mood or a genre typed as words: "drama" fits a hundred thousand.
+LEADING = 3  # At most this many title matches are listed above matching people or tags.
+# The most films listed for a mood or genre typed as words, such as "drama", unless `limit` is more.
 MOST_DESCRIBED = 1000
-RANKED = 100  # This many of a tag's films are ranked for the person, and the rest by popularity.
+RANKED = 100  # This many of a query's films are ranked for the person; the rest go by popularity.
 _LIKE = re.compile(r"(?:(?:something|films|movies|more) )?(?:like|similar to) (.+)")
 
 
@@ -34,10 +34,10 @@ def rows_named(session: Session, words: str) -> list[int]:
 
 
 def find(session: Session, selection: Selection, limit: int = 200) -> list[Item]:
-    """List what a query finds, for a query that has an order of its own (`Selection.has_order`).
+    """List the films and people that a query finds, the most relevant first.
 
-    Words find titles, people, a series and tags. They also find the person's own films that the
-    catalog lacks.
+    Words match titles, people, series, tags and the person's own films that the catalog lacks. For
+    a query without `Selection.has_order`, use `whole_catalog` instead.
     """
     search, query = session.crowd.search, selection.query
     if not query.words:
@@ -45,7 +45,7 @@ def find(session: Session, selection: Selection, limit: int = 200) -> list[Item]
     rows = search.find(query.words, limit, selection.mask if query.terms else None).tolist()
     own = narrow(session, [entry.film for entry in session.profile.unmatched()], selection)
     people = [] if query.terms else search.people(query.words)
-    # Put the named film before a person of that name, so that Enter and a digit rate the film.
+    # List a film before a person of the same name, so that Enter and a digit rate the film.
     words, first = query.words.casefold(), session.film(rows[0]).title.casefold() if rows else ""
     exact = [f for f in own if isinstance(f, Film) and f.title.casefold() == words != first]
     meant = [row for row in search.series_named(words).tolist() if selection.mask[row]]
@@ -54,7 +54,7 @@ def find(session: Session, selection: Selection, limit: int = 200) -> list[Item]
         famous = list(filter(search.is_well_known, titled))
         if selection.described:
             fitting = best_fitting(session, selection.described)[: max(limit, MOST_DESCRIBED)]
-            # An obscure film called "Time Loop" is seldom what is meant, but must stay in view.
+            # "time loop" usually means the tag, so list an obscure film of that title lower down.
             meant += [*fitting[:LEADING], *titled, *fitting[LEADING:]]
         namesakes = [person for person in people if fold(person.name) == fold(words)]
         return list(dict.fromkeys([*exact, *famous, *namesakes, *meant, *people, *rows, *own]))
@@ -88,7 +88,7 @@ def _titled(session: Session, rows: list[int], words: str) -> list[int]:
 def best_fitting(session: Session, selection: Selection) -> list[int]:
     """List the films that fit a query's terms: a series in order, or else the best for this person.
 
-    Unseen films come first, and a strong tag moves a film up.
+    Unseen films come first. With a tag in the query, films that have it strongly move up.
     """
     fitting = selection.mask & ~session.catalog.adult
     rows = session.crowd.search.by_popularity(fitting)
@@ -112,12 +112,12 @@ def best_fitting(session: Session, selection: Selection) -> list[int]:
 
 
 def whole_catalog(session: Session, selection: Selection, by: str, descending: bool) -> list[Item]:
-    """Sort every film that fits a query's terms. Adult films are found only by a search's words."""
+    """Sort every film that fits a query's terms. Adult films are left out; only `find` has them."""
     return sort_catalog(session, selection.mask & ~session.catalog.adult, by, descending)
 
 
 def narrow(session: Session, items: Sequence[Item], selection: Selection) -> list[Item]:
-    """Filter films by a query. Their order is kept, unless the query has an order of its own."""
+    """Filter films by a query. Their order is kept, unless the query ranks them, as words do."""
     if not (films := [item for item in items if not isinstance(item, Person)]):
         return []
     tagged = _passing(session, films, selection.described) if selection.described else []
@@ -161,7 +161,7 @@ def _passing(session: Session, films: list[int | Film], selection: Selection) ->
 
 
 def suggestions(session: Session, entry: Entry, n: int) -> list[int]:
-    """The rows that one of the person's films could be, the likeliest first."""
+    """Suggest catalog rows to match one of the person's films to, the likeliest first."""
     near = session.profile.likely_match(entry), *entry.others
     rows = dict.fromkeys([*near, *session.crowd.matcher.suggest(entry.film, n)])
     return [row for row in rows if row is not None]

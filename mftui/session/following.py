@@ -10,7 +10,7 @@ from mftui.journal.profile import Profile
 from mftui.text import count, plain
 
 SITE = "https://letterboxd.com"
-FEED_LENGTH = 50  # the entries that a feed holds, at most
+FEED_LENGTH = 50  # the most entries that a Letterboxd feed holds
 SECONDS_BETWEEN = 3600
 _SETTING = "following"
 # A user name, alone or in the address of one of the member's pages.
@@ -40,7 +40,7 @@ class Following:
 
     @property
     def is_due(self) -> bool:
-        """Whether the last try is an hour or more from now, either way: clocks get put back."""
+        """Whether the feed was last tried at least an hour ago (or ahead, if the clock changed)."""
         return bool(self.user) and abs(time.time() - self._kept.get("tried", 0)) >= SECONDS_BETWEEN
 
     def start(self, text: str) -> str:
@@ -56,8 +56,8 @@ class Following:
             self.profile.set_setting(_SETTING, {})
 
     def sync(self) -> News:
-        """Import the feed as one step. A failed try also starts the hour's wait."""
-        from mftui import net  # Slow to import, and most launches need none of these.
+        """Import the feed as one undoable step. Even a failure resets the hour of `is_due`."""
+        from mftui import net  # These imports are slow, and most launches need none of them.
         from mftui.transfer.importing import read_feed
         from mftui.transfer.merging import import_parsed
 

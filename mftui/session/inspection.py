@@ -47,7 +47,7 @@ class NamedAxis:
 
 @dataclass(frozen=True)
 class LossCurve:
-    points: Sequence[tuple[float, Pass]]  # the first of each pair is the pass's number, or λ
+    points: Sequence[tuple[float, Pass]]  # each is (the pass's number or λ, the fit at that point)
     ridge: float | None  # the λ in use, if the points are by λ
     fitted: Pass
 
@@ -88,7 +88,7 @@ def loss_curve(session: Session, model: Model, progress: Progress) -> LossCurve:
 
 
 def own_weights(taste: Taste) -> list[tuple[str, float]]:
-    """The person's largest weights. Features alternate with makers, who would dominate."""
+    """The person's largest weights. Features alternate with film-makers, who would dominate."""
     factors, _, makers = taste.explanations.evidence.weights()
     features, (names, weights) = taste.catalog.own.features, taste.crowd.weights(factors)
     shown = {n for n, group in zip(features.names, features.groups, strict=True) if group != "tags"}

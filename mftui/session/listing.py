@@ -44,14 +44,14 @@ class Listing:
         return list(map(item_of, entries))
 
     def by_match(self, items: Sequence[T], matches: Iterable[int]) -> list[T]:
-        """Sort items in the order of `matches`, then the seen films, then the unmatched."""
+        """Sort unseen films in the order of `matches`, then seen ones, then items not in it."""
         unseen = Recommender(self.session).unseen()
         in_order = sorted(matches, key=lambda row: not unseen[row])
         places: dict[Item, int] = {row: place for place, row in enumerate(in_order)}
         return sorted(items, key=lambda item: places.get(item, len(places)))
 
     def listed_by_all(self) -> set[int]:
-        """On a movie night, the rows that are on the watchlist of everyone present."""
+        """The rows on the person's watchlist and on every guest's. Empty if there is no guest."""
         session = self.session
         if not session.guests:
             return set()
@@ -69,7 +69,7 @@ class Listing:
         return Card(item, item.title or str(item), item.year, self.session.entry(item), "unmatched")
 
     def cards(self, items: Sequence[Item]) -> list[Card]:
-        """Build cards. Ask for a page at once, since predicting many costs little more than one."""
+        """Build the items' cards. Pass a screenful at once: it costs little more than one item."""
         session, crowd, catalog = self.session, self.session.crowd, self.session.catalog
         movies = session.latest("on cards", None, lambda: catalog.movies.select(_ON_A_CARD))
         rows = np.array([item for item in items if isinstance(item, int)], np.intp)
@@ -102,7 +102,7 @@ class Listing:
         return tag.cast(pl.String).fill_null(rarest.cast(pl.String))
 
     def _genre_places(self) -> dict[str, int]:
-        """Rank the genres from the rarest, which says the most about a film."""
+        """Number the genres from the rarest up, since a rare genre says the most about a film."""
 
         def places() -> dict[str, int]:
             genres = self.session.catalog.movies["genres"].explode(empty_as_null=False)

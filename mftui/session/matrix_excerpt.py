@@ -25,11 +25,11 @@ class Excerpt:
     model: Model
     user_ids: pl.Series
     rows: Indices
-    known: Floats  # users × movies; a blank is NaN
-    columns: list[str]  # as `Model.factors` names them
+    known: Floats  # the ratings, users × movies; NaN if unrated
+    columns: list[str]  # the names of the columns of P and Q, as in `Model.factors`
     p: Floats  # users × columns
     q: Floats  # movies × columns
-    passes: list[Pass]  # the replayed fit; empty unless the data set is tiny
+    passes: list[Pass]  # the fit after each training pass; empty unless the data set is tiny
 
     def own(self, taste: Taste) -> tuple[Floats, Floats]:
         """The person's row of P, and the part of each of their predictions that p · q omits."""
@@ -39,7 +39,7 @@ class Excerpt:
         return row, stars.mean(placement.films(self.rows, taste.person.history.now)) - self.q @ row
 
     def after(self, step: Pass) -> "Excerpt":
-        """A copy with P and Q as they were after `step`. Columns that it lacks hold zeros."""
+        """A copy with P and Q as they were after a training pass. Columns it lacks are zero."""
         users = positions(self.model.factorization.user_ids, self.user_ids)
         is_same = np.equal.outer(step.columns, self.columns)
         return replace(self, p=step.p[users] @ is_same, q=step.q[self.rows] @ is_same)
@@ -55,7 +55,8 @@ def excerpt_of(
 ) -> Excerpt:
     """Choose users and movies that show both known ratings and blanks. A tiny set is shown whole.
 
-    The movies include `keep`. Up to half are the best known of `prefer`, the person's rated films.
+    The movies include `keep`. `prefer` is the person's rated films; the most rated of them fill
+    up to half of the columns.
     """
     own, crowd = model.catalog.own, model.factorization
     preferred, kept = own.rows(prefer), own.rows([] if keep is None else [keep])

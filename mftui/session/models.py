@@ -27,7 +27,7 @@ def settings_of(crowd: Crowd, recipe: Recipe) -> dict[str, Value]:
 def cached_model(
     crowd: Crowd, recipe: Recipe, folder: Path, progress: Progress, interim: bool = False
 ) -> Model | None:
-    """Load a cached model. With `interim`, load one from before facts were added or removed."""
+    """Load a cached model. `interim` loads the one from before the facts were added or removed."""
     path = _path(crowd, recipe, folder, has_facts=crowd.catalog.has_facts != interim)
     found = fetch_factorization(path, crowd.catalog.own)
     return placed_model(crowd, found, progress.stage(0, 1, "Placing the films")) if found else None
@@ -41,7 +41,7 @@ def rough_model(crowd: Crowd, progress: Progress = SILENT) -> Model:
 
 
 def obtain_model(crowd: Crowd, recipe: Recipe, folder: Path, progress: Progress = SILENT) -> Model:
-    # The share of the progress bar for placing the films.
+    # The share of the progress bar for placing: estimating the factors of every film.
     placing = 0.3 if crowd.catalog.has_facts and not crowd.is_large else 0.1
     fitted = obtain_factorization(crowd, recipe, folder, progress.stage(0, 1 - placing))
     return placed_model(crowd, fitted, progress.stage(1 - placing, 1))
@@ -58,7 +58,7 @@ def obtain_factorization(
     family = path.stem.partition("-")[0]
     earlier = [other for other in folder.glob(f"{family}-*.model") if other != path]
     data, made, checkpoint = crowd.dataset(progress), None, path.with_suffix(".checkpoint")
-    # Update a large crowd's model. A smaller crowd is fitted in a second or two.
+    # For a large crowd, update an earlier model. A smaller one is refitted in a second or two.
     if earlier and crowd.is_large:
         made = _caught_up(earlier[0], crowd, data, progress)
     made = made or train(data, recipe.model, recipe.changes, progress, checkpoint=checkpoint)
@@ -90,7 +90,7 @@ def memory_warning(crowd: Crowd, factorization: Factorization) -> str:
 
 
 def _path(crowd: Crowd, recipe: Recipe, folder: Path, has_facts: bool) -> Path:
-    """Name a model's file FAMILY-DIGEST. The family stays the same when the data set changes."""
+    """Name a model's file FAMILY-DIGEST. Editing the data set's files changes only the digest."""
     how = (
         recipe.model,
         settings_of(crowd, recipe),

@@ -11,8 +11,8 @@ from mftui.session.models import memory_warning
 from mftui.session.session import Session
 from mftui.text import count
 
-SMALLEST_CATALOG = 100  # films; a smaller one is for teaching, and is not out of date
-# Maps a column to the name of the part of setup that fills it.
+SMALLEST_CATALOG = 100  # a catalog with fewer films is a teaching example, never out of date
+# Maps a catalog column to the name of the download that fills it.
 _PARTS = {
     "directors": "directors and writers",
     "wikidata_genres": "countries and subjects",
@@ -21,7 +21,7 @@ _PARTS = {
 
 
 def opening_notice(session: Session, before: Session | None, key: str) -> str:
-    """Choose the notice. `before` is the session being replaced; `key` is the key for setup."""
+    """Return the notice, or "". `before` is the replaced session; `key` is setup's keyboard key."""
     crowd = session.crowd
     if crowd.facts_trouble:
         return crowd.facts_trouble
@@ -39,7 +39,7 @@ def _size(session: Session) -> str:
 
 
 def _short_of_memory(session: Session) -> str:
-    # Skip a rough model, which is always fitted on a part of a large crowd.
+    # Do not warn about a temporary, rough model, which always uses only part of a large crowd.
     model = session.model if session.serving else None
     return memory_warning(session.crowd, model.factorization) if model else ""
 
@@ -84,7 +84,7 @@ def _change_of_facts(session: Session, before: Session | None) -> str:
         gained, whose = session.profile.n_counted - before.profile.n_counted, "more of your ratings"
         if len(before.catalog) == len(catalog) and gained <= 0:
             return _parts_gained(before.catalog, catalog)
-    # At launch, count the ratings of added films. Some may have been imported after the facts came.
+    # At launch there is no earlier count, so count the rated films that only the facts supply.
     else:
         gained = 0 if seen else int((session.profile.rated()[0] >= catalog.n_own).sum())
         whose = "of your ratings"

@@ -1,4 +1,4 @@
-"""Opening the journal and a data set for a command. It imports no model, since some need none."""
+"""Opening the journal and a data set for a command, without the slow import of the models."""
 
 import sys
 from collections.abc import Iterator

@@ -18,7 +18,7 @@ PRIVACY = (
     "and Wikidata which films are on your screen; your ratings are never sent."
 )
 LICENCE = "Wikipedia, CC BY-SA 4.0"
-ASK_AGAIN_DAYS = 30  # after which a film that had no article is looked up again
+ASK_AGAIN_DAYS = 30  # a film that had no article is looked up again after this many days
 _TABLE = "CREATE TABLE IF NOT EXISTS openings (imdb_id TEXT PRIMARY KEY, article, opening, day)"
 
 

@@ -1,4 +1,4 @@
-"""The people who make films, and how the person rates them."""
+"""Directors, writers and actors, and how the user rates their films."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -19,12 +19,12 @@ class Credit(NamedTuple):
 @dataclass(frozen=True)
 class Filmography:
     name: str
-    roles: list[str]  # the commonest first
-    rows: list[int]  # in order of match
+    roles: list[str]  # director, writer or cast, the most frequent first
+    rows: list[int]  # their films, the best match for the user first
     rated: int
-    mine: float | None  # the mean of the person's stars for these films
-    others: float | None  # the mean of everyone else's stars for the same films
-    usual: float | None  # the mean of the person's stars for all other films
+    mine: float | None  # the mean of the user's stars for these films
+    others: float | None  # IMDb's or the crowd's mean stars for those that the user rated
+    usual: float | None  # the mean of the user's stars for all other films
 
 
 def credits_of(session: Session, row: int) -> list[Credit]:

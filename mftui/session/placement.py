@@ -12,7 +12,8 @@ from mftui.session.crowd import Crowd
 from mftui.storage import cache_key, fetch, keep
 
 PLACEMENT_VERSION = 6  # raise it when a stored placement would no longer be right
-CACHED_FROM = 5000  # A catalog with fewer films is placed as quickly as a cached placement is read.
+# With fewer films, computing a placement is as quick as reading it, so it is not cached.
+CACHED_FROM = 5000
 # Keep only this many placements: each is large, and every change of a setting makes one.
 MOST_KEPT = 6
 

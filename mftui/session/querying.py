@@ -1,4 +1,4 @@
-"""Giving a query the person's stars, marks, lists and diary, and the model's guessed tags."""
+"""The data that a query tests: the person's stars, marks, lists and diary, and guessed tags."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -49,7 +49,7 @@ def query_context(session: Asker) -> Context:
 
 
 def records_of(profile: Profile, entries: Sequence[Entry]) -> pl.DataFrame:
-    """Return a table with the schema RECORDS and a row for each entry."""
+    """Tabulate each entry's marks, lists and viewings for queries, in the schema RECORDS."""
     lists = defaultdict(list)
     for each in Lists(profile).all():
         for entry in each.entries:
@@ -62,7 +62,7 @@ def records_of(profile: Profile, entries: Sequence[Entry]) -> pl.DataFrame:
 
 
 def viewing_records(groups: Sequence[Sequence[Viewing]]) -> pl.DataFrame:
-    """Return a table with the columns years and notes, and a row for each group of viewings."""
+    """Tabulate, for queries, the years and the notes and tags of each group of viewings."""
     years = _lists_of_words([str(v.day.year) for v in group if v.day] for group in groups)
     notes = [" ".join(text for v in group for text in (v.note, *v.tags)) for group in groups]
     notes_column = fold_all(pl.Series(notes, dtype=pl.String))

@@ -1,4 +1,4 @@
-"""Ranked lists: the For you tab's pages, given films by match, and similar films."""
+"""Ranking films: the For you tab's pages, any given set of films, and similar films."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -36,7 +36,7 @@ class Recommender:
         )
 
     def steered(self, rows: Sequence[int]) -> Ranking:
-        """Rank some rows under the steering, dropping those that anyone present has seen."""
+        """Rank `rows` with the steering's query and dials, keeping only the `unseen` films."""
         allowed = self.unseen() & self._asked_for(False) & self.session.mask_of(rows)
         return self._rank(allowed, len(rows), self.session.steering)
 
@@ -49,7 +49,10 @@ class Recommender:
         return list(self._all_of(rows, Steering()))
 
     def unseen(self) -> Mask:
-        """Mask the rows that nobody present has rated, seen or hidden, likely matches included."""
+        """True for each film that neither the person nor any guest has rated, seen or hidden.
+
+        Probable matches of their unmatched films count as seen.
+        """
         gone = [
             rows
             for each in self.session.party
@@ -58,7 +61,7 @@ class Recommender:
         return self._other_than(gone)
 
     def candidates(self, page: Page) -> Mask:
-        """The rows that a page chooses from, before the query narrows them."""
+        """True for each film that a page may recommend, before the query narrows them."""
         session, unseen = self.session, self.unseen()
         # The Picks and Finds pages omit the watchlist, whose films the person already knows of.
         if page != "new" and not session.select(session.steering.query).asks_for_own:
@@ -96,12 +99,12 @@ class Recommender:
         return session.allowed(session.select(session.steering.query), listable)
 
     def _other_than(self, rows: Sequence[Rows]) -> Mask:
-        """Return a mask that is False for these rows and their twins (duplicate rows)."""
+        """False for these rows and for other rows of the same films, and True elsewhere."""
         twins = self.session.catalog.twins
         return ~self.session.mask_of(twins[np.concatenate(rows)].astype(np.intp))[twins]
 
     def _all_of(self, rows: Sequence[int], steering: Steering) -> Ranking:
-        """Rank the rows, and append with a match of 0 the duplicate rows that ranking drops."""
+        """Rank every row. Ranking drops a film's duplicate rows, so add them with a match of 0."""
         best = self._rank(self.session.mask_of(rows), len(rows), steering)
         return best | {row: 0 for row in rows if row not in best}
 
@@ -138,7 +141,7 @@ class Recommender:
 
 
 def _names_films(selection: Selection) -> bool:
-    """Whether a query asks for particular films, which lifts the cap on films per maker."""
+    """Whether a query asks for particular films, so that one film-maker may fill the list."""
     by_title = bool(selection.query.words) and not selection.described
     by_maker = selection.asks_for_people or selection.asks_for_series
     return by_title or by_maker or selection.asks_for_types or selection.asks_for_own

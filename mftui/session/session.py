@@ -38,11 +38,11 @@ from mftui.session.tuning import Tuning
 
 T = TypeVar("T")
 
-RARE = 0.003  # A genre on a smaller share of the films, such as Talk-Show, is not offered.
+RARE = 0.003  # `genres` omits any on at most this share of the films, such as Talk-Show.
 
 
 class Session:
-    """The model is swapped in when it is ready; until then `model` is None."""
+    """A profile, a data set and its model. `model` is None until the first one is ready."""
 
     def __init__(self, preferences: Preferences, cache: Path, crowd: Crowd, profile: str) -> None:
         self.preferences, self.journal = preferences, preferences.journal
@@ -51,11 +51,12 @@ class Session:
         self.tuning = Tuning(preferences, crowd, self.profile.data_set.key, cache)
         self.guests: list[Profile] = []
         self.model: Model | None = None
-        self.serving: Recipe | None = None  # None until a fully fitted model is in use
+        # The model's name and settings; None while it is missing or temporary.
+        self.serving: Recipe | None = None
         self.steering = Steering()
         self.overviews = Overviews(self.catalog)
         self._latest: dict[Hashable, tuple[object, Any]] = {}
-        self._working = RLock()  # A thread waits for a result that another is computing.
+        self._working = RLock()  # Lets one thread at a time compute in `latest`.
 
     def open_profile(self, name: str) -> Profile:
         return Profile(self.journal, name, self.catalog, self.crowd.matcher)
@@ -94,7 +95,7 @@ class Session:
         return any(changes)
 
     def train(self, name: str | None = None, progress: Progress = SILENT) -> None:
-        """Serve the chosen model, or another, fitting it if it is not in the cache."""
+        """Start using the chosen model, or the named one, fitting it if it is not cached."""
         self.model, self.serving = self.tuning.serve(name, progress)
         if warning := memory_warning(self.crowd, self.model.factorization):
             print(warning, file=sys.stderr)
@@ -186,7 +187,7 @@ class Session:
         return self.crowd.search.complete(text, cursor, query_context(self))
 
     def allowed(self, selection: Selection, listable: bool = True) -> Mask:
-        """Mask the rows that fit a query."""
+        """True for each film that fits a query and, with `listable`, can also be recommended."""
         return self.crowd.search.allowed(selection, listable)
 
     def mask_of(self, rows: ArrayLike) -> Mask:

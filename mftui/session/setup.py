@@ -21,7 +21,8 @@ from mftui.session.models import memory_warning, obtain_factorization
 from mftui.session.preferences import Preferences
 from mftui.session.session import Session
 
-FRESH_DAYS = 7  # Facts newer than this are not refreshed while parts remain to download.
+# While other parts remain to download, facts under this many days old are not refreshed.
+FRESH_DAYS = 7
 _log = logging.getLogger(__name__)
 
 
@@ -47,7 +48,7 @@ Failures = dict[SetupPart, MftuiError]
 
 
 def plan(preferences: Preferences | None, without: Sequence[SetupPart] = ()) -> list[SetupPart]:
-    """List the missing parts, after a refresh of the installed files if that is due.
+    """List the parts to download: a refresh of the installed files if due, then the missing parts.
 
     Without `preferences`, as for `mftui facts get`, the crowd is left out and a refresh is always
     due.
@@ -59,7 +60,7 @@ def plan(preferences: Preferences | None, without: Sequence[SetupPart] = ()) -> 
     installed = [file for file in imdb.FILES if status and file.name in status.files]
     parts = [p for p in PARTS if p not in without and not (p.files and p.files[0] in installed)]
     if CROWD in parts and (preferences is None or has_best_crowd()):
-        # A crowd that is already downloaded stays in the plan only to be put to use.
+        # Keep a downloaded crowd in the plan, at 0 MB, only if no data set has been chosen.
         is_unused = preferences is not None and preferences.data is None
         parts[(at := parts.index(CROWD)) : at + 1] = [replace(CROWD, megabytes=0)] * is_unused
     if CAST in parts and CREW not in parts and not has_names():
@@ -91,7 +92,7 @@ def get_parts(
                     download(BEST_EDITION, stage)
                 if preferences:
                     expect_crowd(preferences)
-            # The other parts add to the titles, so they cannot come without them.
+            # The other parts add to the titles, so they fail if the titles did.
             elif TITLES in failures:
                 raise failures[TITLES]
             elif part.files:
@@ -108,7 +109,7 @@ def get_parts(
         for number, part in enumerate(parts, 1):
             step = f" ({number} of {len(parts)})" * (len(parts) > 1)
             get(part, progress.stage(0, 1, f"Downloading {part.name}{step}"))
-        # Try Wikidata again: its pause may have ended during the later parts.
+        # If Wikidata asked for a wait, try it again: the wait may have passed during later parts.
         if pause_asked(failures) and parts[-1] != WIKIDATA:
             get(WIKIDATA, progress)
     return failures

@@ -6,8 +6,8 @@ from mftui.search.query import Query
 from mftui.session.session import Session
 
 MOODS = ("feel-good", "funny", "cosy", "romantic", "tense", "scary", "sad", "mind-bending")
-FEWEST_FOR_A_MOOD = 10  # films
-MOST_SHOWN = 5  # tags for one film
+FEWEST_FOR_A_MOOD = 10  # a mood is offered only if at least this many films have its tag
+MOST_SHOWN = 5  # the most tags shown for one film
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class FilmTag:
 @dataclass(frozen=True)
 class SeriesPlace:
     name: str
-    place: int  # from 1
+    place: int  # the film's position in the series, from 1
     size: int
     query: Query
 

@@ -15,21 +15,24 @@ from mftui.session.year_summary import YearSummary
 
 Stars = NDArray[np.float64]
 
-# Each group's mean is shrunk by this many usual ratings, so that one film does not define a genre.
+# A group's mean gap is shrunk toward 0 as if it had this many more films with no gap, so that one
+# film does not define a genre.
 DAMPING, TAG_DAMPING = 3, 4
-# A movie's mean says little about the crowd with fewer ratings than this.
+# Without IMDb's ratings, a film needs this many of the crowd's to be listed as a disagreement,
+# unless no film has that many.
 FEW_RATINGS = 5
 MOST_TAGS = 8  # how many loved tags to show, and how many avoided
-FEWEST_FOR_A_TAG = 3  # A tag is reported only if the person has rated this many films with it.
-LEAST_FOR_A_TAG = 0.15  # A tag is reported only if it is this many stars from the person's mean.
+FEWEST_FOR_A_TAG = 3  # A tag is reported only if at least this many rated films have it.
+# A tag is reported only if its films are at least this many stars from the person's mean.
+LEAST_FOR_A_TAG = 0.15
 MOST_DISAGREEMENTS = 12
-MOST_AT_AN_END = 20  # Of a long list, such as the actors, only both ends are kept.
+MOST_AT_AN_END = 20  # A long list, such as the actors, keeps this many at each end.
 
 
 @dataclass(frozen=True)
 class Leaning:
     name: str
-    stars: float  # the gap from others' ratings, less the person's mean gap
+    stars: float  # how far above others the person rates these films, beyond their usual gap
     count: int
     person: int | None = None  # an index into the catalog's people
 
@@ -45,7 +48,7 @@ class Disagreement:
 class TasteSummary:
     histogram: Sequence[int]  # the number of ratings at each half star
     mean: float
-    generosity: float | None  # the mean gap from others' ratings of the same films
+    generosity: float | None  # how far above others the person rates the same films, on average
     tags: Sequence[Leaning]  # These are measured from the person's own mean, not from others'.
     genres: Sequence[Leaning]  # the best liked first
     decades: Sequence[Leaning]  # the earliest first
@@ -91,7 +94,7 @@ def summarise_taste(session: Session, year: YearSummary | None = None) -> TasteS
 
 
 def own_error(taste: Taste) -> float:
-    """The RMSE on a person's ratings, each predicted from their others."""
+    """The leave-one-out RMSE: each of a person's ratings is predicted from the rest."""
     return float(np.sqrt(np.mean((taste.left_out() - taste.given) ** 2)))
 
 
@@ -120,7 +123,7 @@ def _by_person(catalog: Catalog, credits: pl.DataFrame, role: str, leans: Stars)
     if not (has_role := (credits["role"] == role).to_numpy()).any():
         return []
     rows, people = (credits[column].to_numpy()[has_role] for column in ("row", "person"))
-    # Keep the people with the most films: the 80th percentile, but from two to four films.
+    # Keep only people with enough rated films: the 80th percentile of that count, clipped to 2-4.
     fewest = np.quantile(np.bincount(people)[people], 0.8, method="nearest").clip(2, 4)
     return _leanings(catalog.people, people, leans[rows], int(fewest), are_people=True)
 

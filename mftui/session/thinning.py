@@ -1,4 +1,4 @@
-"""Reading only as many of a crowd's people as there is memory to fit."""
+"""Reading a data set's ratings, dropping some users if there is too little memory for a fit."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,8 @@ from mftui.progress import Progress
 # A fit's peak memory, with a margin. The fixed part covers the catalog, and the facts that setup
 # installs meanwhile.
 FIXED_BYTES, BYTES_A_RATING = 1000 * 10**6, 85
-# People are kept or dropped in a few groups, so a resumed fit likely gets the same people.
+# Users are hashed into this many groups, which are dropped whole, so that a resumed fit is likely
+# to get the same users.
 GROUPS = 20
 
 

@@ -23,7 +23,7 @@ class Trial:
     ndcg: float | None
     seconds: float
     curve: Curve
-    ridge: float | None = None  # for `features`: the λ that it used
+    ridge: float | None = None  # the λ that the run used, for the `features` model only
     ridge_path: Sequence[tuple[float, float, float]] = ()  # λ, training and validation RMSE
 
 
@@ -42,7 +42,7 @@ class Trials:
         return next((trial for trial in self.done if trial.recipe == recipe), None)
 
     def best(self, model: str) -> Trial:
-        """The model's run with the lowest RMSE, including runs from before the last search."""
+        """The model's run with the lowest RMSE, of all saved runs and not only the latest."""
         runs = (trial for trial in self.done if trial.recipe.model == model)
         return min(runs, key=lambda trial: trial.rmse)
 

@@ -15,7 +15,7 @@ from mftui.session.trials import Trials, recipe_for
 
 class Served(NamedTuple):
     model: Model
-    recipe: Recipe | None  # None for a model that only stands in for the one that was chosen
+    recipe: Recipe | None  # None for a temporary model, used while the chosen one trains
 
 
 class Tuning:
@@ -62,7 +62,7 @@ class Tuning:
         return model
 
     def at_hand(self, progress: Progress = SILENT, *recipes: Recipe) -> Served | None:
-        """Return the best cached model of these recipes: by default the chosen, then the proven.
+        """Return the first cached model of these recipes: by default the chosen, then the proven.
 
         If none is cached, fall back on a model from before the facts were added or removed.
         """
@@ -80,7 +80,8 @@ class Tuning:
     def serve(self, name: str | None = None, progress: Progress = SILENT) -> Served:
         """Return the chosen or the named model, for a caller that will not swap in a better one.
 
-        This waits for a fit, unless the crowd is large and only the facts have changed.
+        If it is not cached, this fits it. But a large crowd reuses the model from before the facts
+        were added or removed, if there is one.
         """
         recipe = self.recipe(name)
         near_enough = self.at_hand(progress, recipe) if self._crowd.is_large else None

@@ -23,7 +23,7 @@ class YearSummary:
     films: int
     rewatches: int
     hours: float | None  # None if the catalog knows none of the runtimes
-    untimed: int  # viewings that `hours` leaves out
+    untimed: int  # the number of viewings of unknown runtime, which `hours` leaves out
     ratings: Sequence[Rating]  # each film's latest stars of that year, or else its rating
     best: Sequence[tuple[str, float]]  # titles and stars
     worst: Sequence[tuple[str, float]]
