@@ -14,7 +14,8 @@ __all__ = ["MftuiError", "fit", "load"]
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())
 
-# These bring in NumPy and polars, which `--help` and the first frame must not wait for.
+# The module of each name that is imported on first use. These modules load NumPy and polars, which
+# `--help` and the first frame must not wait for.
 _HOMES = {"fit": "mftui.model.model", "load": "mftui.data.load"}
 
 

@@ -13,13 +13,13 @@ class MftuiError(Exception):
 class Ambiguous(MftuiError):
     """A file can be read in more than one way. `option`, set to one of `choices`, settles it.
 
-    `choices` has the words for each value, the likeliest first.
+    `choices` maps each possible value of the option to its description, the likeliest first.
     """
 
     def __init__(self, file: str, question: str, option: str, choices: Mapping[str, str]) -> None:
         super().__init__(question)
         self.file, self.question, self.option, self.choices = file, question, option, choices
-        self.command = ""  # the command that takes `option`, if that is not the one being run
+        self.command = ""  # The command that takes `option`, if another command is running.
 
     def __str__(self) -> str:
         command = f" (options of `{self.command}`)" if self.command else ""
@@ -35,7 +35,7 @@ def spell_option(option: str, value: str) -> str:
 
 
 def as_argument(text: str) -> str:
-    """Quote for a shell, so that a file's own words cannot run as a command when pasted."""
+    """Quote text for a shell, so that a name from a file cannot run as a command when pasted."""
     if text and all(letter.isalnum() or letter in "._-" for letter in text):
         return text
     if set(text) & set('"$`\\!'):

@@ -1,11 +1,11 @@
-"""A film as the outside world names it, whichever catalog is loaded."""
+"""A film's title, year and public ids, which do not depend on any catalog."""
 
 import re
 from dataclasses import dataclass
 
-# Patterns, so that Python and polars read an id alike. An IMDb id is "tt133093" with or without
-# its zeros, or an address that holds one. A column of ids may also have the bare number, which a
-# spreadsheet may have given decimals.
+# These are pattern strings, so that Python and polars can both use them. IMDB_ID matches
+# "tt0133093", "tt133093" or a URL that contains either. BARE_ID matches "133093", or "133093.0" as
+# a spreadsheet may write it.
 IMDB_ID = r"(?i)(?:^|/)tt0*([1-9][0-9]{0,9})(?:[/?]|$)"
 BARE_ID = r"^0*([1-9][0-9]{0,9})(?:[.,]0{1,2})?$"
 TMDB_ID = r"(?i)themoviedb\.org/movie/([1-9][0-9]{0,9})"
@@ -27,7 +27,7 @@ class Film:
 
 
 def parse_imdb_id(text: str, bare: bool = True) -> str | None:
-    """Return the id as "tt0133093". Without `bare`, a plain number is no id: it may be a title."""
+    """Return the id as "tt0133093", or None. A plain number is accepted only if `bare`."""
     number = _number(text, IMDB_ID, bare)
     return f"tt{number:07}" if number else None
 

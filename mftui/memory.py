@@ -7,8 +7,8 @@ from pathlib import Path
 import psutil
 
 _CGROUPS = Path("/sys/fs/cgroup")
-# Maps a cgroup's controller ("" in version 2) to the file of its limit, and to the line of
-# memory.stat that counts the memory it cannot give back.
+# Maps a cgroup's controller ("" in version 2) to the file that holds its limit, and to the line of
+# memory.stat that counts the memory in use that cannot be reclaimed.
 _CGROUP_FILES = {"": ("memory.max", "anon"), "memory": ("memory.limit_in_bytes", "total_rss")}
 
 
@@ -26,7 +26,7 @@ def available_bytes() -> int:
 
 
 def _room_in_cgroups(memberships: str, root: Path) -> list[int]:
-    """Return the room left in each cgroup that encloses this process. psutil does not see these."""
+    """Return the free bytes in each cgroup that limits this process. psutil ignores cgroups."""
     rooms = []
     for _, controllers, group in (line.split(":", 2) for line in memberships.splitlines()):
         if controllers in _CGROUP_FILES:

@@ -26,12 +26,12 @@ T = TypeVar("T")
 _log = logging.getLogger(__name__)
 Version = Mapping[str, str]  # a file's ETag and Last-Modified
 
-TIMEOUT = 20  # seconds without a byte
+TIMEOUT = 20  # A request fails after this many seconds without receiving a byte.
 PAUSES = (1, 2, 4)  # seconds before each new try
 LONGEST_PAUSE = 300  # seconds; if a site asks for a longer pause, the download fails
-LARGEST_ANSWER = 20 * 10**6  # the most bytes of an answer that are read into memory
+LARGEST_ANSWER = 20 * 10**6  # bytes; `fetch` fails if the response is larger
 _CHUNK = 1 << 16
-_SPARE = 20 * 10**6  # bytes that are left free on the disk
+_SPARE = 20 * 10**6  # bytes of disk space that must still be free after a download
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
@@ -80,7 +80,7 @@ def download(
                     break
                 except MftuiError:
                     part.discard()
-                    # Start afresh only if the file was resumed: its pieces may not fit together.
+                    # Download again only if the file was resumed: its pieces may not match.
                     if is_last_try or not part.was_resumed:
                         raise
             part.discard()
@@ -108,7 +108,7 @@ class _Part:
 
     @property
     def size(self) -> int:
-        """The bytes that can be resumed from. It is 0 if their version is unknown."""
+        """The number of bytes downloaded so far, or 0 if the download cannot be resumed."""
         return self.path.stat().st_size if _validator(self.version) and self.path.exists() else 0
 
     def discard(self) -> None:
@@ -238,7 +238,11 @@ def retrying(
     reached: Callable[[], int] = lambda: 0,
     longest_pause: float = LONGEST_PAUSE,
 ) -> T:
-    """Call `attempt` again after a transient failure. The count resets when `reached` grows."""
+    """Call `attempt`, and retry it after each of PAUSES while it raises Transient.
+
+    The retries start over whenever `reached()`, such as the bytes downloaded, has grown. If the
+    site asks for a wait of over `longest_pause` seconds, the error is raised at once.
+    """
     pauses, furthest = iter(PAUSES), reached()
     while True:
         progress.check()

@@ -14,7 +14,7 @@ class Paths:
     datasets: Path
     facts: Path
     cache: Path
-    downloads: Path  # those that are under way
+    downloads: Path  # the folder for unfinished downloads
     config: Path
     log: Path
 

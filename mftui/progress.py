@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-# A listener gets the share that is done, from 0 to 1, and the stage's label. The share is None in a
-# mere check for cancellation. It is called often and from any thread. It may pause the work, or
-# stop it by raising Cancelled.
+# A listener gets the fraction done, from 0 to 1, and the stage's label. The fraction is None if the
+# call only checks for cancellation. A listener is called often and from any thread. It may pause
+# the work, or stop it by raising Cancelled.
 Listener = Callable[[float | None, str], object]
 
 

@@ -30,8 +30,10 @@ CACHE_BYTES = 3 * 10**9
 ALWAYS_KEPT = 6  # Pruning always spares this many of the most recently used files.
 ABANDONED_SECONDS = 3600
 RESUMABLE_SECONDS = 7 * 86400  # how long an interrupted download is kept
-_READ_AHEAD = ("*.catalog", "*.placement", "*.model")  # A launch reads the last used of each.
-_read_ahead: dict[tuple[str, int], Future[Any]] = {}  # keyed by a zip member's name and checksum
+# At launch, `read_ahead` starts reading one cached file of each of these kinds.
+_READ_AHEAD = ("*.catalog", "*.placement", "*.model")
+# The pending result of reading each zip member ahead, keyed by the member's name and checksum.
+_read_ahead: dict[tuple[str, int], Future[Any]] = {}
 
 
 @contextmanager
@@ -62,7 +64,7 @@ def _write(archive: zipfile.ZipFile, name: str, value: object) -> None:
         with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
             np.lib.format.write_array(member, np.asarray(value), allow_pickle=False)
     elif isinstance(value, pl.DataFrame | pl.Series):
-        # A compressed frame is the quicker to read, since polars copies an uncompressed one anyway.
+        # A compressed frame is quicker to read, since polars copies an uncompressed one anyway.
         content = pl.DataFrame(value).write_ipc(None, compression="zstd")
         archive.writestr(f"{name}.arrow", content.getvalue())
     else:
@@ -133,11 +135,11 @@ def read_ahead(folder: Path) -> None:
     pool, contents = ThreadPoolExecutor(1), {}
     for pattern in _READ_AHEAD:
         with suppress(OSError, ValueError, zipfile.BadZipFile):  # `fetch` will report damage.
-            # A "+" in its name marks a file with the facts, which a launch reads if there is one.
+            # Prefer a file built with the facts (it has "+" in its name), then the last used.
             last = max(folder.glob(pattern), key=lambda p: ("+" in p.name, p.stat().st_mtime))
             archive = zipfile.ZipFile(last)
             for member in archive.infolist():
-                # A launch needs none of a model's users.
+                # Skip the JSON members, and a model's user data, which a launch does not need.
                 if not re.match(r"users/|.*\.json", member.filename):
                     contents[member.filename, member.CRC] = pool.submit(archive.read, member)
     # Decoding comes after all the reading, since it must wait for NumPy and polars.

@@ -18,7 +18,7 @@ MOST_CREDITED = 5  # The most people kept in each role of a film.
 def make_catalog(
     name: str, movies: pl.DataFrame, scale: Scale, defaults: Mapping[str, Mapping[str, object]]
 ) -> Catalog:
-    """Build a catalog from a table with the columns movie_id to tmdb_id, and any others."""
+    """Build a catalog from a table that has at least the columns of `movies.STANDARD`."""
     movies = movies.with_columns(_fact_column(movies, column) for column in FACT_COLUMNS)
     credits = named_credits(movies)
     people = credits["name"].unique(maintain_order=True)
@@ -36,7 +36,7 @@ def _fact_column(movies: pl.DataFrame, column: str) -> pl.Expr:
 
 
 def named_credits(movies: pl.DataFrame) -> pl.DataFrame:
-    """List the people that the table's own columns name, as row, name, role and order."""
+    """List the directors, writers and cast in a movies table, as row, name, role and order."""
     rows = pl.int_range(pl.len(), dtype=pl.Int32)
     credits = pl.concat(
         movies.select(
@@ -53,7 +53,8 @@ def named_credits(movies: pl.DataFrame) -> pl.DataFrame:
 def find_twins(movies: pl.DataFrame) -> NDArray[np.int32]:
     """For each row, find the first row that is the same film.
 
-    Such rows are "twins". They share an IMDb id, or one has no id and they share title and year.
+    Two rows are the same film ("twins") if they share an IMDb id, or if at least one has no id and
+    they share title and year.
     """
     name, imdb_id = (pl.col("title").str.to_lowercase(), "year"), pl.col("imdb_id")
     rows = movies.select("title", "year", "imdb_id").with_row_index("row")

@@ -19,7 +19,8 @@ from mftui.text import quoted
 MovieId = int | str
 PAIR = ["user_id", "movie_id"]
 NAMES = pl.List(pl.String)
-# What the facts or a movies table may say of a film. Unknown is null, or an empty list.
+# The optional columns about a film, from IMDb, Wikidata or a data set's movies table. An unknown
+# value is null, or an empty list.
 FACT_COLUMNS: dict[str, pl.DataType] = {
     "type": pl.String(),
     "runtime": pl.Int32(),
@@ -39,12 +40,14 @@ FACT_COLUMNS: dict[str, pl.DataType] = {
 }
 # How strongly one source says that a tag fits a film, from 0 to 1.
 GIVEN_TAGS = pl.Schema({"row": pl.Int32(), "tag": pl.String(), "strength": pl.Float32()})
-ADDED_IDS = 10**10  # Where ids are numbers, an added film's movie_id is this plus its IMDb number.
-# How many thousands of film lovers have seen a film, their mean stars, and its niches.
+# If a data set's ids are integers, a film added from IMDb gets this plus its IMDb number as its id.
+ADDED_IDS = 10**10
+# Model-labelled estimates for a film: how many thousands of film lovers have watched it, their mean
+# stars, and its niches, such as slow cinema.
 LABELS = pl.Schema(
     {"row": pl.Int32(), "watched": pl.Float32(), "stars": pl.Float32(), "niches": NAMES}
 )
-_DENSE_IDS = 2_000_000  # Integer ids below this are looked up in a plain array.
+_DENSE_IDS = 2_000_000  # If all ids are integers from 0 to this, they are looked up in an array.
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Scale:
 
 @dataclass(frozen=True, eq=False)
 class Catalog:
-    """The data set's own movies, followed by the movies that the facts add.
+    """The data set's own movies, followed by those added from the facts (IMDb and Wikidata).
 
     A movie's row is its index in every array.
     """
@@ -69,17 +72,17 @@ class Catalog:
     own_features: Features
     # For each row, the first row that is the same film. A film can have two ids.
     twins: NDArray[np.int32]
-    people: pl.Series  # names; namesakes are different people
+    people: pl.Series  # Each person's name. Two people can have the same name.
     credits: pl.DataFrame  # row, person, role, order; sorted by row, role and order
     series: Series
     scale: Scale = Scale()
-    # Default settings, by the model's name.
+    # The data set's default training settings, keyed by the model's name.
     defaults: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     flaws: tuple[str, ...] = ()  # Faults in optional files, which were skipped.
     # The path of the ratings and a sample of them identify the data set: see identity.py.
     location: str = ""
     sample: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, np.uint64))
-    n_added: int = 0  # How many movies the facts add, after the data set's own.
+    n_added: int = 0  # The number of movies added from the facts. They follow the data set's own.
     has_facts: bool = False
     country_codes: Mapping[str, str] = field(default_factory=dict)  # "US": "United States"
     # The tags from the data set's own files.
@@ -144,7 +147,11 @@ class Catalog:
 
     @cached_property
     def listable(self) -> NDArray[np.bool_]:
-        """Which rows may be recommended: features, and the data set's own TV and video films."""
+        """True for each film that may be recommended. An adult film never may.
+
+        With the facts, a film of the data set must be a feature, a TV film, a video or of unknown
+        type. A film added from the facts must be a feature with a year.
+        """
         if not self.has_facts:
             return ~self.adult
         kind, is_own = pl.col("type"), pl.int_range(pl.len()) < self.n_own
@@ -186,7 +193,10 @@ class Catalog:
 
     @cached_property
     def _row_by_id(self) -> NDArray[np.int32] | None:
-        """An array from movie id to row. Its last entry, -1, serves every id out of range."""
+        """An array from movie id to row, or None if the ids are text, negative or too large.
+
+        Its last entry is -1, and ids out of range are clipped to that entry.
+        """
         known = self.movies["movie_id"]
         if not known.dtype.is_integer() or not known.is_between(0, _DENSE_IDS).all():
             return None
@@ -216,7 +226,7 @@ class Dataset:
         return replace(self, catalog=self.catalog.own)
 
     def with_ratings(self, ratings: pl.DataFrame) -> "Dataset":
-        """Replace the ratings. A movie from the facts that they rate becomes the data set's own."""
+        """Replace the ratings. Any added movie that they rate becomes one of the data set's own."""
         ratings, catalog = check_ratings(ratings, self.catalog), self.catalog
         if catalog.n_added:
             catalog = catalog.owning(catalog.rows(ratings["movie_id"].unique()))
@@ -258,7 +268,7 @@ def typed_ratings(frame: pl.DataFrame, catalog: Catalog) -> pl.DataFrame:
 def first_fault(
     written: pl.DataFrame, typed: pl.DataFrame, catalog: Catalog
 ) -> tuple[int, str] | None:
-    """The first row that is not a user's rating of one of the catalog's movies, and why."""
+    """The index and fault of the first row with no user, an unknown movie or a bad rating."""
     unknown = pl.Series(catalog.rows(typed["movie_id"]) < 0)
     faulty = (typed["user_id"].is_null() | unknown | typed["rating"].is_null()).arg_true()
     if not len(faulty):
@@ -277,7 +287,10 @@ def pair_hashes(ratings: pl.DataFrame) -> pl.Series:
 
 
 def repeated_pairs(ratings: pl.DataFrame) -> pl.Series:
-    """Find the hashes that several rows share. Sorting takes far less memory than grouping."""
+    """Return the hashes of the (user, movie) pairs that occur in more than one row.
+
+    It sorts the hashes, which takes far less memory than grouping the rows.
+    """
     hashes = np.empty(len(ratings), np.uint64)
     for start in range(0, len(ratings), 1 << 20):
         hashes[start : start + (1 << 20)] = pair_hashes(ratings.slice(start, 1 << 20)).to_numpy()

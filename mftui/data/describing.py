@@ -14,11 +14,12 @@ from mftui.data.tag_names import tag_names
 from mftui.search.tags import FITS, Tags
 from mftui.search.titles import fold_all
 
-FIRST_LABEL, LABEL_STEP = 0.5, 0.02  # A film's first label has 0.5, and each next one 0.02 less.
-# Wikidata's tags are weak, since it lists all that a film touches on: it calls Rosemary's Baby a
-# Christmas film.
+# The strength of a film's first model-labelled tag, and how much weaker each later tag is.
+FIRST_LABEL, LABEL_STEP = 0.5, 0.02
+# The strength of a tag from Wikidata. It is low, since Wikidata lists all that a film touches on:
+# it calls Rosemary's Baby a Christmas film.
 WIKIDATA = 0.38
-FEWEST_FILMS = 5  # A tag outside the vocabulary needs this many films.
+FEWEST_FILMS = 5  # A tag on fewer films is dropped, unless it is one of the vocabulary's main tags.
 MOST_PER_FILM = 20
 
 
@@ -100,7 +101,7 @@ def merge_tags(catalog: Catalog, sources: list[pl.DataFrame]) -> Tags:
 
 
 def _credited_names(catalog: Catalog, cells: pl.DataFrame) -> pl.Series:
-    """Find the tags that name a person who is credited on half of the tag's films."""
+    """Find the tags that name a person who is credited on at least half of the tag's films."""
     credits = catalog.credits.join(cells, "row", "semi")
     name = pl.lit(fold_all(catalog.people.gather(credits["person"])))
     names = credits.select("row", name=pl.concat_list(name, name.str.extract(r"(\w+)$")))
@@ -111,7 +112,7 @@ def _credited_names(catalog: Catalog, cells: pl.DataFrame) -> pl.Series:
 
 
 def _synonyms(vocabulary: pl.DataFrame, names: pl.Series) -> dict[str, str]:
-    """Map each spelling to its tag, or to the broader tag if no film has it: golf to sports."""
+    """Map each spelling to its tag. A tag on no film gives its broader tag: golf gives sports."""
     has = pl.col("tag").is_in(names.implode())
     leads_to = pl.when(has).then("tag").otherwise(pl.coalesce("broader", "tag"))
     return dict(vocabulary.select("spelling", leads_to).rows())

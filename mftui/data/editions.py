@@ -20,7 +20,7 @@ class Edition:
     megabytes: int
     description: str
     terms: str
-    md5: str | None = None  # the "latest" editions change, so they have none
+    md5: str | None = None  # None for the "latest" editions, whose content changes
 
     @property
     def url(self) -> str:
@@ -52,4 +52,4 @@ EDITIONS = {
         ("ml-latest-small", 1, "100,000 ratings, films up to 2018", _SHAREABLE, None),
     )
 }  # fmt: skip
-BEST_EDITION = EDITIONS["ml-32m"]  # the one that `mftui setup` gets
+BEST_EDITION = EDITIONS["ml-32m"]  # the edition that `mftui setup` downloads

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 MOST_GENRES = 40
 MOST_TAGS = 48
 MOST_GENOME_TAGS = 40
-MOST_ORIGINS = 12  # The limit for countries and, separately, for languages.
+MOST_ORIGINS = 12  # The most countries that get a feature, and also the most languages.
 MOST_EXTRAS = 100
-FEWEST_TAGGED = 5  # a tag on fewer movies says more about the tagger than about them
+FEWEST_TAGGED = 5  # A tag on fewer movies gets no feature: it mostly reflects one tagger.
 
 Group = tuple[Sequence[str], NDArray[np.float32]]  # names, and movies × names
 
@@ -20,8 +20,9 @@ Group = tuple[Sequence[str], NDArray[np.float32]]  # names, and movies × names
 @dataclass(frozen=True, eq=False)
 class Features:
     values: NDArray[np.float32]  # movies × features
-    names: tuple[str, ...]  # as a person reads them: "Sci-Fi", "around 1990"
-    groups: tuple[str, ...]  # per feature: genres, year, tags, genome, extra, facts or origin
+    names: tuple[str, ...]  # each feature's name for display: "Sci-Fi", "around 1990"
+    # Each feature's group: genres, year, tags, genome, extra, facts or origin.
+    groups: tuple[str, ...]
 
 
 def movie_features(movies: pl.DataFrame, others: Features | None) -> Features:
@@ -88,12 +89,12 @@ def label_features(labels: pl.DataFrame, n_movies: int, most: int, fewest: int =
 
 
 def year_features(years: pl.Series) -> Group:
-    """A triangular bump at each decade: 1994 is 0.6 "around 1990" and 0.4 "around 2000"."""
+    """Give each decade a feature: 1994 is 0.6 "around 1990" and 0.4 "around 2000"."""
     every_year = np.arange(1920, 2102, dtype=np.float32)
     decades = every_year[::10]
     bumps = np.maximum(1 - np.abs(every_year[:, None] - decades) / 10, 0)
     bumps[-1] = 0  # The last row stands for an unknown year.
-    years = years.clip(1920, 2100)  # Silent films are too few to split.
+    years = years.clip(1920, 2100)  # Films before 1920 are too few for features of their own.
     at = years.fill_null(2101).to_numpy() - 1920
     used = bumps[np.bincount(at, minlength=len(bumps)) > 0].any(axis=0)
     peaks = np.minimum(decades[used], years.fill_null(0).to_numpy().max(initial=0))
@@ -103,8 +104,8 @@ def year_features(years: pl.Series) -> Group:
 def genome_features(names: Sequence[str], relevance: NDArray[np.float32]) -> Group:
     """Choose a few tags that best summarise the tag genome's thousand, and centre them.
 
-    Each tag is the one that explains most of what the earlier ones leave unexplained. Unlike
-    principal components, tags have names that a reason can show.
+    Each step picks the tag that explains the most variance left by the tags already picked. Unlike
+    principal components, tags have names that can be shown to explain a recommendation.
     """
     centred = relevance - relevance.mean(axis=0)  # scored movies × tags
     covariance = (centred.T @ centred).astype(np.float64)
@@ -131,7 +132,8 @@ def _standardize(numbers: NDArray[np.float64]) -> NDArray[np.float64]:
     low, high = np.nanmin(numbers), np.nanmax(numbers)
     if low >= -1 and high <= 1:
         return np.nan_to_num(numbers, nan=float(np.nanmean(numbers)))
-    if low >= 0 and high > 20 * np.nanmedian(numbers):  # Take logs of skewed columns: budgets.
+    # Take logs of a skewed column, like budgets.
+    if low >= 0 and high > 20 * np.nanmedian(numbers):
         numbers = np.log1p(numbers)
     numbers = numbers / np.nanmax(np.abs(numbers))
     scores = (numbers - np.nanmean(numbers)) / np.nanstd(numbers)

@@ -1,8 +1,8 @@
 """Telling from their ratings whether two data sets are the same. File names play no part.
 
-A data set is known by a sample of its ratings, the (user, movie) pairs with the smallest hashes
-(a bottom-k sketch). Two sets that share a rating tend to share it in their samples, however much
-either has grown.
+A data set is identified by a sample of its ratings: the (user, movie) pairs with the smallest
+hashes (a bottom-k sketch). A rating that two data sets share tends to be in both samples or in
+neither, so the samples show how much the data sets overlap.
 """
 
 import zlib
@@ -14,18 +14,21 @@ from numpy.typing import NDArray
 
 from mftui.tables.columns import map_distinct, parse_numbers
 
-Sample = NDArray[np.uint64]  # Sorted. The last byte stands for the rating, the rest for the pair.
+# Sorted hashes. In each, the lowest byte encodes the rating, and the others the (user, movie) pair.
+Sample = NDArray[np.uint64]
 
 SAMPLE_SIZE = 256
-GLANCE = 50_000  # Only this many ratings are sampled from a data set whose films have years.
-EDITED = 1 / 3  # A file at the same path is the same data set if it keeps this share of the pairs.
-COPIED = 0.8  # A file at another path must have this share of the ratings.
+GLANCE = 50_000  # If any film has a year, the sample is drawn from at most this many first ratings.
+# A file at the same path is the same data set if at least this share of the pairs are in common.
+EDITED = 1 / 3
+# A file at another path is the same data set if at least this share of the ratings are in common.
+COPIED = 0.8
 _BYTE = np.uint64(8)
 _CONVINCING = 8  # Fewer ratings than this could agree by chance.
 
 
 def sample_ratings(blocks: Iterable[pl.DataFrame], movies: pl.DataFrame) -> Sample:
-    """Sample the ratings. The hash is not polars's, which may change: journals store samples."""
+    """Sample the ratings. Journals store samples, so avoid polars's hash, which may change."""
     sample = np.empty(0, np.uint64)
     # Without years the films may lack titles too, and need a full sample to identify the data set.
     whole = not movies["year"].count()
@@ -49,7 +52,7 @@ def is_edit(old: Sample, new: Sample) -> bool:
 
 
 def is_copy(one: Sample, other: Sample) -> bool:
-    """Whether the smaller of two files lies within the larger, but for a few edits."""
+    """Whether nearly all the ratings of the smaller of two data sets are in the larger."""
     shared, compared = _overlap(one, other)
     return shared >= COPIED * max(compared, min(_CONVINCING, max(len(one), len(other))))
 

@@ -1,4 +1,4 @@
-"""The model-labelled tables in datasets/labels: films' tags, series, niches and standing."""
+"""The model-labelled tables in datasets/labels: films' tags, series, niches and popularity."""
 
 import hashlib
 from functools import cache
@@ -10,7 +10,8 @@ from mftui.search.catalog import folded_names
 from mftui.search.titles import fold_all, loosen_all
 
 _SAID = ("tags", "series", "watched", "stars", "niches")
-_FEWEST_VOTES = 500  # A film with fewer IMDb votes is taken for a namesake of the labelled film.
+# A film with fewer IMDb votes is not matched by title: it is probably another film of that name.
+_FEWEST_VOTES = 500
 
 
 def digest() -> str:
@@ -45,7 +46,7 @@ def read_vocabulary() -> pl.DataFrame:
 
 @cache
 def _read_films() -> pl.DataFrame:
-    """Read films.csv, with each niche's name in place of its word, and a key for each title."""
+    """Read films.csv, with niches' full names, and each normalised title as `key`."""
     folder = bundled_folder() / "labels"
     names = dict(pl.read_csv(folder / "niches.csv", columns=["niche", "name"]).rows())
     films = pl.read_csv(folder / "films.csv", infer_schema=False).with_row_index("label")
@@ -58,7 +59,7 @@ def _read_films() -> pl.DataFrame:
 
 
 def read_labels(movies: pl.DataFrame) -> pl.DataFrame:
-    """Match the labels to the catalog's films: row, and the columns of _SAID."""
+    """Match films.csv to the catalog's films. Return `row` and the columns in _SAID."""
     labels = _read_films()
     films = movies.select("title", "aliases", "year", "imdb_id", "votes").with_row_index("film")
     by_id = labels.join(films, "imdb_id").select("label", "film")
@@ -70,7 +71,7 @@ def read_labels(movies: pl.DataFrame) -> pl.DataFrame:
 
 
 def _by_title(labels: pl.DataFrame, films: pl.DataFrame) -> pl.DataFrame:
-    """Match each label to the best-known film of its title and year.
+    """Match each row of films.csv to the film of that title and year with the most votes.
 
     The year may be one off if the film has IMDb votes, which tell it from its namesakes.
     """

@@ -32,7 +32,7 @@ class LibraryEntry:
     name: str
     status: Literal["bundled", "added", "downloaded", "available"]
     description: str
-    megabytes: int | None = None  # of the download
+    megabytes: int | None = None  # the size of the download
 
 
 def list_datasets() -> list[LibraryEntry]:
@@ -72,7 +72,8 @@ def add_dataset(
 ) -> str:
     """Check every row of a data set, then record its path. It is not copied, so it can grow.
 
-    `tell` gets the lines that say how the files were read. A question is raised as Ambiguous.
+    `tell` is called with each line of a report on how the files were read. If they can be read in
+    more than one way, Ambiguous is raised.
     """
     from mftui.data.reading import read_and_describe, read_catalog
 

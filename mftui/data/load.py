@@ -33,8 +33,9 @@ def load(
 ) -> Dataset:
     """Load the bundled data set, or another by its name, folder, zip, ratings file or DataFrame.
 
-    `facts` adds every other film. It is a folder of IMDb's files, or True for the installed facts.
-    The other options say how to read the ratings, as those of `mftui data add` do.
+    `facts` adds IMDb's metadata, and the films that the data set lacks. It is a folder of IMDb's
+    files, or True for the installed facts. The other options say how to read the ratings, as the
+    options of `mftui data add` do.
     """
     source = _find(name_or_path)
     answers = check_answers(

@@ -18,7 +18,8 @@ _KEYS = (*_ANSWERS, "skip_unknown_movies", "defaults")
 class Manifest:
     answers: Answers = field(default_factory=Answers)
     skip_unknown_movies: bool = False
-    defaults: Mapping[str, Mapping[str, object]] = field(default_factory=dict)  # by model
+    # Default training settings, keyed by the model's name.
+    defaults: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
 
 
 def read_manifest(member: Member | None) -> Manifest:

@@ -87,7 +87,7 @@ def _rating(cells: pl.Series) -> pl.Series:
 
 
 def _votes(cells: pl.Series) -> pl.Series:
-    """Parse "1,234,567", 1234567.0 or "1.2M". A comma or point inside separates thousands."""
+    """Parse a count of votes: "1,234,567", "1.234.567", 1234567.0 or "1.2M"."""
     text = cells.str.to_lowercase()
     short = text.str.extract_groups(r"^(\d+(?:[.,]\d+)?) ?([km])$").struct
     unit = short.field("2").replace_strict(
@@ -98,7 +98,7 @@ def _votes(cells: pl.Series) -> pl.Series:
 
 
 def _type(cells: pl.Series) -> pl.Series:
-    """Translate each type into the catalog's word for it, or null."""
+    """Normalise each title type: "TV Movie" gives "tv-movie", and an unknown type null."""
     words = cells.str.to_lowercase().str.replace_all("[^a-z]", "")
     return words.replace_strict(_TYPES, default=None, return_dtype=pl.String)
 

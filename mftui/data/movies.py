@@ -87,7 +87,7 @@ def read_movies(member: Member) -> pl.DataFrame:
 
 
 def movies_of_ratings(ratings: RatingsTable) -> pl.DataFrame:
-    """With no movies table, the movies are those that were rated, in order of appearance."""
+    """Build a movies table from the ratings, for a data set without one, in order of mention."""
     rated = join_tables(map(_first_of_each, ratings.blocks()))
     if rated.frame.is_empty():
         raise MftuiError(f"{rated.name} holds no ratings")
@@ -124,7 +124,8 @@ def _one_row_each(table: Table) -> Table:
     ids = as_ids(table.frame["movie_id"])
     table.refuse(ids.is_null(), ids, "the movie's id is missing")
     titled = as_text(table.frame, "title").is_not_null()
-    if titled.any() and as_ids(ids.filter(titled)).dtype.is_integer():  # a row such as "Total"
+    # Refuse a row without a title or a numeric id, such as "Total".
+    if titled.any() and as_ids(ids.filter(titled)).dtype.is_integer():
         table.refuse(~titled & whole_numbers(ids).is_null(), ids, "{} is not a movie's id")
     if ids.is_unique().all():
         return table
@@ -180,7 +181,8 @@ def _outside_ids(frame: pl.DataFrame) -> dict[str, pl.Series]:
 
     own = as_text(frame, "movie_id")
     in_own_id = own.str.extract(film.IMDB_ID)
-    # Treat ids padded to seven digits as IMDb ids, unless small enough to be serial numbers.
+    # Treat ids padded to seven digits as IMDb ids, unless all are small enough to be serial
+    # numbers.
     is_padded = own.str.contains(r"^(?:\d{7}|[1-9]\d{7})$").all() and own.str.starts_with("0").any()
     if is_padded and (whole_numbers(own) > max(10_000, 10 * len(own))).any():
         in_own_id = own.str.extract(film.BARE_ID)
@@ -191,7 +193,7 @@ def _outside_ids(frame: pl.DataFrame) -> dict[str, pl.Series]:
 
 
 def _extra(table: Table, name: str) -> pl.Series:
-    """A column of numbers as Float64, and any other as text."""
+    """Read a non-standard column: as Float64 if it is mostly numbers and no id, else as text."""
     text = as_text(table.frame, name).alias(name)
     if name.endswith((" id", "_id")) or name in ("id", "index"):
         return plain_cells(text)
@@ -209,7 +211,7 @@ def _without_grouping(table: Table, cells: pl.Series) -> pl.Series:
     """Remove currency signs and thousands separators."""
     cells = cells.str.replace_all(r"[\s'’$€£%]", "")
     for mark, point in ((",", r"\."), (r"\.", ",")):
-        # A mark surely separates thousands only if it is repeated, or a decimal mark follows.
+        # "," or "." surely separates thousands only in a number like 1,234,567 or 1,234.5.
         if cells.str.contains(rf"^-?\d{{1,3}}{mark}\d{{3}}(?:{mark}\d{{3}}|{point}\d)").any():
             return cells.str.replace_all(mark, "")
     with_comma = cells.str.contains(r"^-?\d+,\d+$")

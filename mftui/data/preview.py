@@ -10,7 +10,7 @@ from mftui.tables.guess import guess
 from mftui.tables.reading import Preview, Result
 from mftui.text import plain
 
-_CELLS = 20_000  # The scale is guessed from this many cells.
+_CELLS = 20_000  # The preview guesses the scale from about this many of the table's first cells.
 _ROWS = 30
 
 

@@ -37,7 +37,7 @@ from mftui.tables.vocabulary import are_names, is_user_name
 from mftui.text import count, plain
 
 Gather = Callable[[Iterator[pl.DataFrame]], list[pl.DataFrame]]
-_JUDGED_ROWS = 10_000  # These first rows show whether the users are names or codes.
+_JUDGED_ROWS = 10_000  # This many first rows decide whether the users are names or codes.
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class RatingsTable:
         """Yield each block of rows, as `as_ratings` gives it."""
         written, rows = self.written(), 0
         first = next(written)
-        if "reading" not in vars(self):  # The first block is at hand, so it is not read again.
+        if "reading" not in vars(self):  # Cache `reading` now, or it would read this block again.
             vars(self)["reading"] = guess(first, self.answers, needs_people=True)
         self.reading.check("dates")  # Ask about dates later, and only if a pair is repeated.
         for block in chain([first], written):
@@ -84,7 +84,7 @@ class RatingsTable:
 
 
 def id_role(reading: Reading) -> str:
-    """The role whose cells are the data set's own ids for its films."""
+    """The role of the column that identifies the data set's films, such as "movie" or "title"."""
     columns = reading.columns
     is_films = TableColumn(columns.get("title", "")).is_called(roles.MOVIE)
     order = ["movie", *["title"] * is_films, "imdb_id", "title", "tmdb_id", "movielens_id"]
@@ -177,7 +177,7 @@ def read_stars(
 
 
 def _ids_by_spelling(catalog: Catalog) -> dict[str, str]:
-    """Map each way of writing a film (its id, and the `title_keys` of its titles) to its id."""
+    """Map a film's id, and its title as normalised by `title_keys`, to the film's id."""
     movies = catalog.movies.select(pl.col("movie_id").cast(pl.String), "title", "year").reverse()
     ids, titles = movies["movie_id"], title_keys(movies["title"])
     dated = title_keys(movies["title"] + " (" + movies["year"].cast(pl.String) + ")")
@@ -190,20 +190,20 @@ def _ids_by_spelling(catalog: Catalog) -> dict[str, str]:
 
 
 def title_keys(titles: pl.Series) -> pl.Series:
-    """Give all spellings of a title one key: "Dr. No" is "DR NO", and "Fly, The" is "The Fly".
+    """Normalise titles, so that "Dr. No" equals "DR NO", and "Fly, The" equals "The Fly".
 
     An exclamation mark is kept, since "Mother!" is not "Mother".
     """
 
     def key(title: str) -> str:
-        parts = re.split(r"(?= [(\[])", title, maxsplit=1)  # The article comes before any bracket.
+        parts = re.split(r"(?= [(\[])", title, maxsplit=1)  # Split "Fly, The" from " (1986)".
         return fold("".join([article_first(parts[0]), *parts[1:]])) + "!" * ("!" in title)
 
     return map_distinct(titles, key, pl.String)
 
 
 def _first_spellings(names: pl.Series, spellings: dict[str, str]) -> pl.Series:
-    """Spell each user's name as it first was. `spellings` is kept from block to block."""
+    """Give "Ana" and "ANA" whichever spelling came first. `spellings` lasts across blocks."""
     respelt = {}
     for name in names.drop_nulls().unique(maintain_order=True):
         first = spellings.setdefault(unicodedata.normalize("NFKC", plain(name)).lower(), name)
@@ -226,7 +226,8 @@ def years_of(frame: pl.DataFrame) -> pl.Series:
 def remake_suffixes(frame: pl.DataFrame) -> pl.Series:
     """Return a suffix that tells remakes apart: " (1984)" or, without years, " [David Lynch]".
 
-    Round brackets would make the director an alternate title. A row that gives neither is null.
+    A director in round brackets would be parsed as an alternate title. The suffix is null where the
+    row's year, or its director, is blank.
     """
     if "year" in frame or "director" not in frame:
         return " (" + years_of(frame) + ")"
@@ -243,7 +244,10 @@ def _check_scale(block: Table, scale: RatingScale) -> None:
 
 
 def _latest(table: RatingsTable, repeats: Table) -> pl.DataFrame:
-    """For each repeated pair, the rating with the latest time, or else the last in the file."""
+    """Keep one rating of each repeated (user, movie) pair: the one with the latest time.
+
+    Of equal times, the last in the file wins, or the first if the file runs from newest to oldest.
+    """
     frame, answers = repeats.frame, table.answers
     first = by_role(table.reading, table.reading.table.head(2_000)).frame
     reading = replace(table.reading, answers=table.reading.answers.setting("dates", answers.dates))

@@ -23,7 +23,7 @@ _MOST_FLAWS = 3
 
 
 def _manifest(source: Source) -> Manifest:
-    """Read dataset.toml. The person's own answers override those in it."""
+    """Read dataset.toml. The reading options that the user gave override those in it."""
     manifest = read_manifest(source.files().get("manifest"))
     return replace(manifest, answers=manifest.answers | source.answers)
 

@@ -1,4 +1,4 @@
-"""Assigning films to series, by shipped labels, then the `series` column, then titles."""
+"""Assigning films to series: by the model-labelled table, the `series` column, then titles."""
 
 import numpy as np
 import polars as pl
@@ -11,8 +11,11 @@ from mftui.search.titles import FIRST_ARTICLE, fold_all
 _NUMBER = r",? (?:(?:part|vol\.?|volume|chapter|episode) .+|(?:\d|[ivx]{1,4})(?:(?::| -) .*)?)$"
 _SEQUEL = rf"(?i)(?:(?::| -| and the) .*|{_NUMBER})"
 _QUALIFIER = r"(?i)(?: \(.*\)| (?:film )?(?:series|franchise)| in film| films)$"
-_FEWEST_VOTES = 100  # An added film with fewer IMDb votes is likely a fan film, or not out yet.
-# To join a series by title alone, a film needs this share of the votes of its best-known member.
+# A film added from the facts with fewer votes and no stated series is left out: it is probably a
+# fan film, or not out yet.
+_FEWEST_VOTES = 100
+# To join a series by title alone, a film with votes needs at least this share of the votes of the
+# best-known film in its group of titles.
 _LEAST_SHARE = 0.01
 _LONGEST_PREFIX = 4  # words
 
@@ -46,7 +49,8 @@ def find_series(catalog: Catalog, labels: pl.DataFrame) -> Series:
         pl.first("name"), pl.first("year"), pl.sum("votes"), pl.len()
     )
     series = series.sort("votes", "len", "key", descending=[True, True, False])
-    # Names must be unique for queries, so the less known of two namesakes gets its first year.
+    # Queries need unique names, so if two series share one, the less known gets its first year
+    # added.
     dated = pl.format("{} ({})", "name", pl.col("year").fill_null(0))
     is_first = pl.lit(_key(series["name"])).is_first_distinct()
     series = series.with_columns(pl.when(is_first).then("name").otherwise(dated))
@@ -61,10 +65,10 @@ def _key(names: pl.Series) -> pl.Series:
 
 
 def _extend(films: pl.DataFrame, group: str, group_name: str) -> pl.DataFrame:
-    """Give a series to the films that have none yet, from the column `group`.
+    """Give a series to the films that have none yet, using the grouping in the column `group`.
 
-    If most of a group's assigned films are in one series, the rest join that series: Wikidata's
-    "EON James Bond" adds to the labels' "James Bond". Otherwise the group is a new series.
+    If most of a group's films that have a series are in the same one, its unassigned films join it:
+    Wikidata's "EON James Bond" extends the labelled "James Bond". Otherwise they form a new series.
     """
     placed = films.drop_nulls([group, "key"]).group_by(group, "key").agg(pl.min("name"), pl.len())
     usual = placed.filter(2 * pl.col("len") > pl.sum("len").over(group)).drop("len")
@@ -104,10 +108,10 @@ def _by_title(films: pl.DataFrame, catalog: Catalog) -> pl.DataFrame:
 
 
 def _links_by_maker(films: pl.DataFrame, credits: pl.DataFrame) -> pl.DataFrame:
-    """Link each sequel to the films with which it shares a maker and a name.
+    """Link each sequel to the films that share its base title and a director, writer or actor.
 
-    A sequel adds a number or a subtitle to the name. If the name has two words or more, the sequel
-    may add anything.
+    A sequel adds a number or a subtitle to the base title, as in "Rocky II". If the base title has
+    two to four words, any added words count.
     """
     words = pl.col("stem").str.split(" ")
     prefixes = (
@@ -123,9 +127,10 @@ def _links_by_maker(films: pl.DataFrame, credits: pl.DataFrame) -> pl.DataFrame:
 
 
 def _links_by_stem(films: pl.DataFrame) -> pl.DataFrame:
-    """Link films without credits that share a name with a numbered sequel or several subtitles.
+    """Link films that have no credits by their base title: "Rocky" and "Rocky II".
 
-    If several films have the bare name, only the latest one before the first sequel is linked.
+    The base title needs a numbered sequel, two subtitles after a colon, or three sequels of any
+    kind. Of the films with just the base title, only the latest up to the first sequel is linked.
     """
     is_sequel, year = pl.col("is_sequel"), pl.col("year")
     is_repeated = (pl.sum("is_subtitled") > 1) | (is_sequel.sum() > 2)

@@ -1,4 +1,4 @@
-"""Finding a data set by name or path. A launch needs this, but not reading.py."""
+"""Finding a data set by name or path. A launch imports this, and not the slower reading.py."""
 
 import hashlib
 import json
@@ -28,8 +28,8 @@ NAME = re.compile(r"\w[\w.-]{0,59}")
 _TABLE = r"\.(csv|tsv|txt|dat|parquet|pq|xlsx)"
 _ONLY_TABLES = (".csv", ".tsv", ".parquet", ".xlsx", ".inter")
 LINK_FORMAT = 2
-# A data set that was added under format 1 is read as it was then: with the likeliest columns and
-# scale, and with every row, whatever its type or status.
+# The options for a data set that was added under link format 1. It is read as it was then: with the
+# likeliest columns and scale, and with every row, whatever its type or status.
 _FORMAT_1 = Answers(
     dict.fromkeys(("type", "episode", "status", "seen", "listed"), ""),
     encoding="cp1252",
@@ -51,11 +51,11 @@ class Source:
     name: str
     path: Path  # a folder, a zip, or a ratings file
     movies: Path | None = None  # a movies table with an unusual name, or in another folder
-    answers: Answers = field(default_factory=Answers)  # about the ratings' table
+    answers: Answers = field(default_factory=Answers)  # the options for reading the ratings
     table: "Table | None" = None  # The ratings of a data set that has no files.
 
     def files(self) -> dict[str, Member]:
-        """The data set's files, by what they hold."""
+        """The data set's files, keyed by role: "ratings", "movies" and so on."""
         if self.table:
             return {}
         files = {"movies": file_member(self.movies)} if self.movies else {}
@@ -91,7 +91,7 @@ class Source:
         return hashlib.sha256(ascii([marks, self.answers]).encode()).hexdigest()[:32]
 
     def digest(self) -> str:
-        """A hash of the files' content and the answers. The files' paths play no part."""
+        """A hash of the files' content and the reading options, but not of the files' paths."""
         about = [sorted(self.files()), self.answers.given()]
         digest = hashlib.sha256(json.dumps(about, sort_keys=True).encode())
         for path in self._paths():
@@ -106,7 +106,7 @@ class Source:
 
 
 def _with_sheets(files: dict[str, Member]) -> dict[str, Member]:
-    """A workbook with a sheet called Ratings is read like a folder."""
+    """If the workbook has a sheet called Ratings, treat its sheets as the data set's files."""
     from mftui.tables.workbook import sheet_names
 
     book = files["ratings"]
@@ -120,13 +120,13 @@ def _with_sheets(files: dict[str, Member]) -> dict[str, Member]:
 
 
 def _top_files(path: Path) -> list[Member]:
-    """A folder's own files or, if it has none, those of the folder that it wraps."""
+    """The top-level files of a folder or zip or, if it has none, those of its only subfolder."""
     members = list_members(path, depth=1) or list_members(path, depth=2)
     return [member for member in members if "/" not in member.name]
 
 
 def find_source(name_or_path: str | os.PathLike[str] | None = None) -> Source:
-    """A name wins over a file of that name in the current folder: write ./NAME for the file."""
+    """Find a data set by name or path. A name wins, so write ./NAME for a file of that name."""
     given = "bundled" if name_or_path is None else name_or_path
     if not isinstance(given, str | os.PathLike) or given == "":
         raise MftuiError(f"A data set is a name, a path or a DataFrame, not {quoted(repr(given))}")
@@ -157,7 +157,7 @@ def bundled_folder() -> Path:
 
 
 def link_path(name: str) -> Path:
-    """The file that records an added data set's path and answers."""
+    """The JSON file that records an added data set's path and reading options."""
     return find_paths().datasets / f"{name}.json"
 
 

@@ -15,10 +15,12 @@ from mftui.tables.delimited import join_tables
 from mftui.tables.members import Layout
 from mftui.tables.roles import Role, Sign
 
-STATED = 0.5  # The strength of a keyword without votes: the same as a film's only vote gets.
-FAINT = 0.1  # A strength below this is dropped: it adds little even beside other sources.
-# A tag outside the vocabulary is a private note unless people agree on it. It needs two votes each
-# on FEWEST_SECONDED films, and LEAST_AGREEMENT of its votes must repeat one on the same film.
+# The strength of a tag that is listed without users. A film's only vote gets the same.
+STATED = 0.5
+FAINT = 0.1  # A tag no stronger than this is dropped: it adds little even beside other sources.
+# A tag outside the vocabulary is dropped as a private note unless users agree on it. At least
+# FEWEST_SECONDED films must have it from two users or more, and at least LEAST_AGREEMENT of its
+# votes must repeat another user's vote on the same film.
 FEWEST_SECONDED, LEAST_AGREEMENT = 2, 0.2
 MOST_GENOME_CELLS = 150_000_000  # movies × tags; ml-latest has 98 million
 
@@ -61,10 +63,11 @@ def read_tags(member: Member, catalog: Catalog, flaws: list[str]) -> pl.DataFram
 
 
 def count_votes(votes: pl.DataFrame, labelled: pl.Series) -> pl.DataFrame:
-    """Count votes (row, spelling, user) into a GIVEN_TAGS table, dropping private tags.
+    """Count users' tag votes (row, spelling, user) into GIVEN_TAGS, dropping private notes.
 
-    A tag's strength is its votes / (the votes of the film's commonest tag + 1). For a `labelled`
-    row the divisor is at least 3, so that one stray vote does not equal a label.
+    A tag's strength is its votes / (the votes of the film's commonest tag + 1). `labelled` has the
+    rows with model-labelled tags. Their divisor is at least 3, so one stray vote is weaker than
+    those.
     """
     named = votes.join(tag_names(votes["spelling"], keep_genres=True), "spelling")
     counted = named.group_by("row", "tag", "is_known", "is_genre").agg(n=pl.n_unique("user"))
@@ -109,7 +112,8 @@ def read_genome(scores: Member, names: Member, catalog: Catalog) -> tuple[Group,
     chosen, centred = genome_features(labels.to_list(), relevance)
     features = np.zeros((len(catalog), len(chosen)), np.float32)
     features[scored] = centred
-    # Some tags, such as "mentor", score highly for every film, so only the excess counts.
+    # Some tags, such as "mentor", score highly for every film, so only the excess over the tag's
+    # mean counts.
     usual = relevance.mean(axis=0)
     excess = (relevance - usual) / np.maximum(1 - usual, 1e-6)
     films, columns = np.nonzero(excess > FAINT**0.5)

@@ -58,7 +58,7 @@ def tag_names(spellings: pl.Series, keep_genres: bool = False) -> pl.DataFrame:
 
 @cache
 def _entries() -> dict[str, int]:
-    """Map the key of each of the vocabulary's spellings, and of its singular, to its row."""
+    """Map each vocabulary spelling, without spaces and with or without a final s, to its row."""
     keys = pl.select(_key(pl.lit(fold_all(read_vocabulary()["spelling"])))).to_series()
     # Exact spellings are added last, so that "cult" is not taken for the singular of "cults".
     return {key: at for each in (keys.str.strip_suffix("s"), keys) for at, key in enumerate(each)}

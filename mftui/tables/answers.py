@@ -1,4 +1,4 @@
-"""The options that say how to read a table: a person's answers to the guesser's questions."""
+"""The options that say how to read a table, which a user gives where a guess is in doubt."""
 
 import codecs
 from collections.abc import Mapping
@@ -18,9 +18,10 @@ IDS = {"tmdb": "TMDb's", "imdb": "IMDb's", "movielens": "MovieLens's", "own": "t
 
 @dataclass(frozen=True)
 class Answers:
-    """Each answer is text, as on the command line. An answer of None is left to the guesser."""
+    """Each option is text, as on the command line. An option that is None is guessed."""
 
-    # Maps a role to a column's name, or to its number from 1. "" says that no column has the role.
+    # Maps a role, such as "rating", to a column's name or its number from 1, or to "" for no
+    # column.
     columns: Mapping[str, str] = field(default_factory=dict, hash=False)
     scale: str | None = None
     dates: str | None = None  # one of dates.ORDERS
@@ -30,7 +31,7 @@ class Answers:
     shape: str | None = None  # one of SHAPES
     sheet: str | None = None
     encoding: str | None = None  # used only for text that is not Unicode
-    never_ask: bool = False  # If True, every doubt is settled by the likeliest answer.
+    never_ask: bool = False  # If True, take the likeliest answer instead of raising Ambiguous.
 
     def given(self) -> dict[str, Any]:
         return {option: value for option, value in asdict(self).items() if value}

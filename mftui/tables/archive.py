@@ -24,8 +24,8 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplemen
 
 @dataclass(frozen=True)
 class Member:
-    name: str  # within the zip or folder, such as "deleted/diary.csv"
-    size: int  # in bytes, unzipped; zipfile reads no further than this
+    name: str  # the path within the zip or folder, such as "deleted/diary.csv"
+    size: int  # the unzipped size in bytes; zipfile reads no further than this
     path: Path  # the file on disk: the member itself, or its zip
     entry: zipfile.ZipInfo | None = None
     sheet: str | None = None  # the workbook's sheet to read
@@ -76,7 +76,7 @@ def typed_path(given: str | os.PathLike[str]) -> Path:
 def list_members(path: Path, depth: int = 3) -> list[Member]:
     """The files of a zip, of a folder down to `depth`, or the one file that `path` is.
 
-    Hidden files are left out, and so is the name of a folder that wraps all the others.
+    Hidden files are left out. If all the files are in one folder, their names omit that folder.
     """
     with reading(path):
         if not (path.is_dir() or is_zip(path)):
@@ -123,7 +123,7 @@ def _walk(root: Path, folder: Path, depth: int) -> Iterator[Member]:
 
 
 def _last_entries(path: Path) -> int:
-    """Count the entries in a zip's last megabytes, since `zipfile` is slow to list a million."""
+    """Count the directory entries in a zip's last 6 MB. `zipfile` is slow to list a huge zip."""
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - 300 * MOST_FILES))
         return file.read().count(b"PK\x01\x02")

@@ -21,11 +21,12 @@ _LABELLED = re.compile(r"(\d+(?:[.,]5)?) ?[-–—=:(] ?\D")  # "5 - Loved it"
 
 _NUMBER = r"[+-]?(?:\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[+-]0\d)?"
 _SCORE = re.compile(rf"({_NUMBER})? ?(½)? ?(?:(?:/|out of|of) ?({_NUMBER})|(%))? ?(stars?|★)?")
-# Spreadsheets add decimals to whole numbers, and marks between the thousands.
+# Matches a whole number, also as a spreadsheet writes it: "1995.0" or "1,995".
 _WHOLE = re.compile(r"(\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,12})(?:[.,]0{1,2})?")
 _END = r"[+-]?\d{1,9}(?:\.\d{1,9})?"
 _SPAN = re.compile(rf"(?:({_END}) ?(?:\.\.|-|–|to|:) ?)?({_END})")
-# "Rating (1-10)", "Score /20", "Stars out of 4", "Rating10", "Score %"
+# Finds the scale in a column's name: "Rating (1-10)", "Score /20", "Stars out of 4", "Rating10" or
+# "Score %".
 SCALE_IN_NAME = re.compile(
     r"(?:(?<![\d.])([01](?:\.5)?) ?(?:-|–|to|\.\.) ?|(?:/|out.?of|\bof|\bmax)[ _]?)([1-9]\d{0,2})\b"
     r"|(?<=rating|.score)[ _(]*(5|10|20|100)\)?$|(%|percent)",
@@ -50,7 +51,7 @@ class RatingScale:
         return f"out of {self.top:g}" if self.low is None else f"from {self.low:g} to {self.top:g}"
 
     def has(self, score: float) -> bool:
-        if self.low is None:  # On a short scale, a 0 more often means "not rated".
+        if self.low is None:  # With a top of 10 or less, a 0 more often means "not rated".
             return 0 < score <= self.top or (score == 0 and self.top > 10)
         return self.low <= score <= self.top
 
@@ -96,7 +97,7 @@ def is_blank(cell: str) -> bool:
 def parse_score(text: str, of_drawn: float = 5) -> tuple[float, float | None] | None:
     """Parse "3,5", "7/10", "80%" or "★★★½" into a score and, if it is stated, its scale's top.
 
-    Up to five star symbols count as out of `of_drawn`.
+    A row of up to five star symbols has the top `of_drawn`, unless ☆s pad it to more than five.
     """
     halves = re.split(
         r"½|^1/2$|(?<=\d) 1[/⁄]2|(?<=[★*]) ?1/2", plain(text).lower().replace("−", "-")
@@ -114,7 +115,10 @@ def parse_score(text: str, of_drawn: float = 5) -> tuple[float, float | None] | 
 
 
 def read_score(cell: str, top: float | None = None, of_drawn: float = 5) -> float | None:
-    """A cell's score, rescaled to `top` if it has its own. None is "not seen", NaN unreadable."""
+    """Read a cell's score. Return None for a blank or "not seen", and NaN if it is unreadable.
+
+    A score that states its scale is converted to `top`: "7/10" gives 3.5 if `top` is 5.
+    """
     text = labelled[1] if (labelled := _LABELLED.match(cell)) else cell
     if found := parse_score(text, of_drawn) or (top and parse_grade(text)):
         return found[0] * top / found[1] if top and found[1] else found[0]

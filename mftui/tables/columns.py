@@ -22,7 +22,7 @@ def map_distinct(
 
 
 def as_ids(cells: pl.Series) -> pl.Series:
-    """Int64 if every id is a whole number, or else text: "007" and "7" are different ids."""
+    """Convert ids to Int64 if all are whole numbers without leading zeros, or else to text."""
     if cells.dtype.is_integer() and whole_numbers(cells).null_count() == cells.null_count():
         return cells.cast(pl.Int64)
     text = (cells.fill_nan(None) if cells.dtype.is_float() else cells).cast(pl.String)
@@ -34,7 +34,7 @@ def as_ids(cells: pl.Series) -> pl.Series:
 
 
 def whole_numbers(cells: pl.Series) -> pl.Series:
-    """Int64, also from the "12.0" that a spreadsheet writes; null for anything else."""
+    """Parse whole numbers as Int64, including a spreadsheet's "12.0". Other cells are null."""
     if cells.dtype.is_integer():
         return cells.cast(pl.Int64, strict=False)
     text = cells.cast(pl.String)
@@ -65,7 +65,7 @@ def plain_cells(cells: pl.Series) -> pl.Series:
 
 
 def parse_numbers(cells: pl.Series) -> pl.Series:
-    """Floats, written with a decimal point or comma; null for anything else."""
+    """Parse floats, written with a decimal point or comma. Other cells become null."""
     numbers = cells.cast(pl.Float64, strict=False)
     if cells.dtype == pl.String and numbers.null_count() > cells.null_count():
         cells = cells.str.strip_chars().str.replace_many([",", "−"], [".", "-"])

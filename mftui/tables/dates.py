@@ -38,7 +38,8 @@ def find_orders(days: Iterable[str], others: Iterable[str]) -> tuple[list[str], 
     orders = [order for order in ORDERS if all(order in each for each in fitting)]
     if orders and needed:
         marks = {found[2] for text in needed if (found := _ANY_ORDER.match(text))}
-        # Dates with dots are always day first. Only dates with dashes may start with a short year.
+        # Prefer day-first for dates with dots. Prefer to rule out year-first unless there are
+        # dashes.
         usual = ORDERS[:1] if marks == {"."} else ORDERS if "-" in marks else ORDERS[:2]
         orders = [order for order in orders if order in usual] or orders
     orders = orders or list(ORDERS[:2])
@@ -47,7 +48,7 @@ def find_orders(days: Iterable[str], others: Iterable[str]) -> tuple[list[str], 
 
 
 def _fitting(text: str, latest: date) -> tuple[str, ...]:
-    """The orders in which the text is a valid date."""
+    """The ORDERS in which the text is a valid date, and not after `latest` if its year is short."""
     found = _ANY_ORDER.match(text)
     assert found
     days = {order: _in_order(found[1], found[3], found[4], order) for order in ORDERS}
@@ -79,7 +80,7 @@ def parse_day(text: str, order: str = ORDERS[0]) -> date | None:
 
 
 def parse_clock(text: str) -> float | None:
-    """The seconds of a duration, or of a time of day: in UTC, if it has a zone."""
+    """Parse a duration or a time of day into seconds. A time with a zone is converted to UTC."""
     if not (found := _TIME.search(text[:80].lower())):
         return None
     half = _HALF_OF_DAY.search(found.string)

@@ -16,7 +16,7 @@ from mftui.text import plain, quoted
 WHOLE_LINE = "\x1f"  # a separator that no line has, so each line is one cell
 HEADER_WITHIN = 200  # lines
 LONGEST_LINE = 1_000_000  # bytes
-_MOST_PADDING = 5_000_000  # the most null cells added to a block's short rows
+_MOST_PADDING = 5_000_000  # A block is refused if its short rows need more null cells than this.
 _CODE_PAGES = {"cp1250": "Central European", "cp1251": "Cyrillic", "cp1252": "Western"}
 _CODE_PAGES |= {"cp1254": "Turkish", "mac-roman": "Excel for Mac"}
 # Matches words in other code pages that were wrongly decoded as Western.
@@ -26,19 +26,19 @@ _GARBLED = re.compile(
     r"|[³¹¿]{2}|ý\w*þ|\wþ\w*ý|\w[Žˆ][a-z]|[a-z]Ž"
 )
 _BLOCK = 8_000_000  # bytes: a large file is never in memory whole
-_WHOLE = 64_000_000  # bytes decoded at once at the start; UTF-16 can only be decoded whole
+_WHOLE = 64_000_000  # the size of the first read, in bytes; large, as UTF-16 must be decoded whole
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
     frame: pl.DataFrame  # cells are trimmed, and empty cells are null
-    lines: pl.Series  # where each row starts in the file, from 1
+    lines: pl.Series  # the line of the file on which each row starts, from 1
     unit: str = "line"
-    has_header: bool = True  # Without one, the columns are called "1", "2" and so on.
+    has_header: bool = True  # If False, the columns are called "1", "2" and so on.
     caption: str = ""  # the lines above the header, and a sheet's name
     separator: str = ","
-    encoding: str = ""  # "" for UTF-8
+    encoding: str = ""  # the encoding's name, or "" for UTF-8
     flaws: tuple[tuple[str, str], ...] = ()  # where each malformed row is, and what is wrong
 
     @property
@@ -79,13 +79,13 @@ class Table:
 
 @dataclass(frozen=True)
 class Header:
-    above: int  # lines before the first row
+    above: int  # the number of lines above the first row of data
     separator: str
     names: Sequence[str]
     is_written: bool = True
 
 
-FindHeader = Callable[[list[str]], Header]  # from a file's first lines
+FindHeader = Callable[[list[str]], Header]  # finds the header in a file's first lines
 
 
 def read_blocks(
@@ -136,8 +136,8 @@ def decode(raw: bytes, name: str, encoding: str | None = None) -> tuple[str, str
 
     Returns the text and the encoding's name, which is "" for UTF-8.
     """
-    # Give the library an empty sample, so that it takes the first encoding that fits every byte.
-    # Its own guess garbles short texts, and cannot tell one code page from another.
+    # Give charset_normalizer an empty sample, so that it takes the first encoding that fits every
+    # byte. Its own guess garbles short texts, and cannot tell one code page from another.
     known = ["utf_8", "utf_16", encoding or "cp1252"]
     from charset_normalizer import from_bytes  # Slow to import, and seldom needed.
 
@@ -169,7 +169,8 @@ def _whole_rows(file: IO[bytes], name: str, encoding: str | None) -> Iterator[tu
         for start in range(0, len(text), _BLOCK):
             end = held.rfind("\n") + 1
             is_quoted = '"' in held and held.count('"', 0, end) % 2
-            if end and (not is_quoted or end > 2 * _BLOCK):  # So long a cell means a stray quote.
+            # Cut anyway after two blocks: a cell that long means a stray quote.
+            if end and (not is_quoted or end > 2 * _BLOCK):
                 yield held[:end], used
                 held = held[end:]
             held += newlines.decode(text[start : start + _BLOCK])
@@ -193,7 +194,7 @@ def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 
 def _as_standard(text: str, separator: str) -> str:
-    """Remove comments, Markdown's rules and fences, and double each backslash-escaped quote."""
+    """Remove comments and Markdown's rules and fences, and use CSV's way of escaping quotes."""
     if "\\" in text and re.search(rf'\\"(?![{separator}"\n]|$)|\\""(?=[{separator}\n]|$)', text):
         text = re.sub(r'\\([\\"])', lambda escaped: escaped[1].replace('"', '""'), text)
     if separator == "|":  # the rule under a Markdown table's header

@@ -22,14 +22,15 @@ from mftui.tables.delimited import (
 )
 from mftui.tables.vocabulary import is_film, is_heading, is_name, mark_of
 
-MOST_MEGABYTES = 100  # Documents are read whole.
-MOST_VALUES = 4_000_000  # Parsed, each value takes up to a hundred bytes.
+MOST_MEGABYTES = 100  # A larger document is refused, since documents are read whole.
+MOST_VALUES = 4_000_000  # A document with more is refused: a parsed value takes up to 100 bytes.
 MOST_KEYS = 500
 DEEPEST = 32  # levels of nesting; Trakt's JSON has 7
 
 DocumentItem = dict[str, Any]
 
-_WRAPPERS = ("data", "ratings", "users", "movies", "films")  # keys around all of a file's items
+# JSON keys under which a file may nest all of its items.
+_WRAPPERS = ("data", "ratings", "users", "movies", "films")
 _JSON = re.compile(r'\s*(\[\s*([{\["]|\]\s*$)|{\s*["}])')
 _PAGE = re.compile(r"\s*<(\?xml|!doctype|html|head|meta|body|table|div|style|rss)", re.IGNORECASE)
 _BOX = r"\[[ xX]?\] |(?:TODO|DONE) |[☐☑☒✅⬜✓✔]\ufe0f?"
@@ -40,7 +41,7 @@ _LINK = re.compile(r"\[\[?([^][]+)\](?:\]|\([^()]*\))|\*\*(?![* ]|$)|(?<![* ])\*
 def read_document(
     file: IO[bytes], name: str, find_header: FindHeader, encoding: str | None = None
 ) -> Iterator[Table]:
-    """Read any text as a table. Its start shows its format, which is usually delimited."""
+    """Read text as a table. Its start shows if it is JSON, RSS, HTML, a list or delimited."""
     start = file.read(10_000).replace(b"\0", b"").decode(errors="ignore").lstrip("\ufeff")
     file.seek(0)
     is_json = name.lower().endswith(".json") or _JSON.match(start)
@@ -84,7 +85,7 @@ def _table(name: str, items: dict[int, DocumentItem], unit: str) -> Table:
 
 
 def _flat(item: DocumentItem, within: str = "") -> Iterator[tuple[str, Any]]:
-    """{"movie": {"title": …}} has the column "movie.title", and a list of words is one cell."""
+    """Flatten an item: {"movie": {"title": …}} gives "movie.title", and a list one cell."""
     for key, value in item.items():
         if isinstance(value, dict):
             yield from _flat(value, f"{within}{key}.")
@@ -183,7 +184,7 @@ def _with_tabs(page: str, name: str) -> str:
 def _is_bulleted(start: str) -> bool:
     lines = (line for line in start.splitlines() if line.strip() and _heading(line) is None)
     first = next(lines, "")
-    # The line is a table's header.
+    # A first line with separators and no bullet is a table's header.
     if not _BULLET.match(first) and re.search(r"\t|[,;|]\S", first):
         return False
     bullets = _BULLET.findall(start)
@@ -192,14 +193,14 @@ def _is_bulleted(start: str) -> bool:
 
 
 def _heading(line: str) -> str | None:
-    """The words of a line that starts a part of a list, such as "## Crime" or "To watch:"."""
+    """The text of a heading in a list, such as "## Crime" or "To watch:", or else None."""
     words = line.strip("#:*_= \r")
     is_known = (is_heading(words) or mark_of(words)) and not _BULLET.match(line)
     return words if is_known or line.startswith("#") else None
 
 
 def _bullets(text: str) -> Iterator[tuple[int, DocumentItem]]:
-    """Yield each bullet's line number and row. A ticked box is seen, an empty one watchlisted."""
+    """Yield each bullet's line number and row. [x] means watched, and [ ] means to watch."""
     kind = held = None
     missing = "" if _BULLET.search(text) else "- "
     for number, line in enumerate(text.splitlines(), 1):

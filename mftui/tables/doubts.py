@@ -1,4 +1,4 @@
-"""Guessing the roles that no column's name settles. Each guess is a doubt, to be asked about."""
+"""Guessing the columns that names do not settle. A "doubt" is a guess that the user confirms."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -19,7 +19,7 @@ Judge = Callable[[Sequence[str]], int]  # Counts the titles that match a film in
 def settle(choice: ColumnChoice, needs_people: bool, judge: Judge | None) -> None:
     """Guess the roles that the column names leave open, and mark each guess as a doubt."""
     columns, is_answered = choice.columns, bool(choice.given)
-    # With the columns Name, Film and Rating, Name is the person's.
+    # In a table with the columns Name, Film and Rating, Name is the user and not the title.
     is_name = any(column.is_called("name") for column in choice.filled("title"))
     if is_name and "user" not in columns and any(map(vocabulary.are_names, choice.filled("movie"))):
         columns["user"] = columns.pop("title")
@@ -40,7 +40,7 @@ def settle(choice: ColumnChoice, needs_people: bool, judge: Judge | None) -> Non
 
 
 def _doubt_needed(choice: ColumnChoice) -> None:
-    """Find a data set's people, films and ratings. Without a header, they come in that order."""
+    """Find a data set's user, film and rating columns. Without a header, assume that order."""
     table, columns = choice.table, choice.columns
     free = [column for column in choice.free() if column.sample and column.name != "unnamed 1"]
     is_in_order = table.is_positional and not choice.given and len(free) in (3, 4)
@@ -70,7 +70,7 @@ def _doubt_needed(choice: ColumnChoice) -> None:
 
 
 def _are_years_of(titles: TableColumn, column: TableColumn) -> bool:
-    """Whether the column has years beside titles. Beside numbers, they may be ids."""
+    """Whether `column` holds years and `titles` words. Next to numbers, "years" may be ids."""
     return has_words(titles) and vocabulary.are_years(column)
 
 
@@ -131,10 +131,10 @@ def _doubt_ratings(choice: ColumnChoice) -> None:
 
 
 def _are_two_scales(choice: ColumnChoice, one: TableColumn, other: TableColumn) -> bool:
-    """Whether two columns hold one rating on two scales.
+    """Whether two columns hold the same ratings on different scales.
 
-    One name must state a scale. Then the names otherwise match (Rating, Rating10), or no row
-    fills both columns.
+    At least one name must state a scale. Also, either the names match apart from the scale (Rating,
+    Rating10), or no row fills both columns.
     """
     is_either = choice.table.frame.select(one.name, other.name).drop_nulls().is_empty()
     is_stated = scale_in_name(one.name) or scale_in_name(other.name)
@@ -165,7 +165,8 @@ def _doubt_repeats(choice: ColumnChoice) -> None:
         return
     if (n_films := frame.n_unique(film)) == len(frame):
         return
-    # If few films are repeated, as in a diary, suspect only a column with few distinct names.
+    # The most distinct names that a column of people may have. It is lower if few films are
+    # repeated, as in one person's diary.
     most = len(frame) if 4 * n_films <= 3 * len(frame) else len(frame) // 2
 
     def are_people(column: TableColumn) -> bool:
@@ -193,6 +194,6 @@ def _doubt_years(choice: ColumnChoice) -> None:
         year = as_text(frame, years[0].name).str.extract(f"({YEAR})").cast(pl.Int32)
         films = pl.DataFrame({"title": frame[titles[0].name], "year": year})
         spans = films.group_by("title").agg(pl.max("year") - pl.min("year"))["year"]
-        # Remakes are rare, and come a decade or more later.
+        # A title with years 1 to 9 apart suggests rewatching: remakes are rare, and come later.
         if spans.is_between(1, 9).sum() > max(2, len(spans) / 4):
             choice.doubt("year", ["", years[0].name])

@@ -31,7 +31,7 @@ def is_stamped(choice: ColumnChoice) -> bool:
 
 
 def names_the_film(choice: ColumnChoice) -> bool:
-    """Whether each response says which film it is about, and so is one rating."""
+    """Whether a column names each response's film, so that a row is one rating."""
     return bool({"movie", "title"} & choice.given.keys()) or any(
         column.is_called(f"(which|what)?(film|movie) {roles.TITLE}")
         and has_words(column)
@@ -68,7 +68,7 @@ def subjects(names: list[str], of_form: bool) -> dict[str, str]:
 
 
 def _is_asking(words: str) -> bool:
-    """Whether the words ask for a rating, rather than being shared by a trilogy's titles."""
+    """Whether a prefix of column names asks for a rating, and is not just part of a title."""
     return bool(re.search(r"(?i)\b(rate|rating|how(?! to)|score|stars)\b", words))
 
 

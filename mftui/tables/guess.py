@@ -1,4 +1,4 @@
-"""Guessing how to read a table. Imports and data sets share this one guesser."""
+"""Guessing how to read a table, both for a person's import and for a data set."""
 
 from dataclasses import replace
 
@@ -20,7 +20,8 @@ from mftui.tables.services import NETFLIX_HISTORY, PLAIN, holds_by_name, recogni
 from mftui.tables.vocabulary import ADDED_ROLES, NAMING, ROLES
 
 _JUDGED_ROWS = 200_000
-_FIRST_ROLES = {  # The roles that a person is shown first, keyed by `needs_people`.
+# The roles to offer the user first: for an import (False), and for a data set (True).
+_FIRST_ROLES = {
     False: ["title", "year", "rating", "date", "type", "status", "user", "imdb_id"],
     True: ["user", "movie", "title", "rating", "date"],
 }
@@ -37,7 +38,7 @@ def find_header(lines: list[str], file: str, needs_people: bool) -> Header:
 
 
 def guess(table: Table, said: Answers, needs_people: bool, judge: Judge | None = None) -> Reading:
-    """Guess how to read a table. A doubt is not raised here, but kept in the reading.
+    """Guess how to read a table. Questions for the user are not raised, but kept in `doubts`.
 
     `needs_people` is True for a data set. An import is one person's, and needs no column of people.
     """
@@ -67,7 +68,7 @@ def guess(table: Table, said: Answers, needs_people: bool, judge: Judge | None =
 def _with_columns(
     table: Table, said: Answers, needs_people: bool, judge: Judge | None
 ) -> tuple[Reading, dict[str, str]]:
-    """Choose the columns and the shape. Also returns the role of each column a service wrote."""
+    """Choose the columns and the shape. Also map a known service's columns to their roles."""
     # First drop the columns that the person has excluded, as with `--column Snacks=none`.
     names = {letters(name): name for name in table.frame.columns if not vocabulary.is_name(name)}
     nones = (word for word, name in said.columns.items() if name.lower() in ("", "none"))
@@ -97,7 +98,8 @@ def _with_columns(
             settle(choice, needs_people, judge)
         columns, doubts = choice.columns, choice.question()
         offered = _FIRST_ROLES[needs_people] + [role.name for role in ROLES]
-    # Mark the other roles as unused, except `type`, where "none" would make every series a film.
+    # Record that the other roles have no column. Leave `type` unset, since `type=none` means that
+    # every row is a film, even one that looks like a series.
     unused = {role: "" for role in [*offered, *left_out] if role != "type" or role in given}
     answers = replace(said, columns=unused | columns, shape=shapes[0])
     reading = Reading(table, service, answers, list(dict.fromkeys(offered)), labels)
@@ -114,7 +116,7 @@ def _has_people(table: Table, written: dict[str, str], given: dict[str, str]) ->
 
 
 def _are_viewings(table: Table, written: dict[str, str]) -> bool:
-    """Whether the cells look like Netflix's history, whose header anyone might write."""
+    """Whether the cells look like Netflix's history. Its header, "Title,Date", is too common."""
     titles, days = (as_text(table.frame, name) for name in written)
     is_short = 2 * days.str.contains(DAY_OR_MONTH).sum() >= days.count()
     is_recent = not vocabulary.predates_ratings(TableColumn("", days))
@@ -146,7 +148,7 @@ def with_date_order(reading: Reading, rows: Table) -> Reading:
 
 
 def _with_ids(reading: Reading) -> Reading:
-    """Ask which site bare numeric ids are from. Under `movieId` they are the data set's own."""
+    """If films are named only by numbers, ask whose ids those are, unless under `movieId`."""
     columns, file = reading.columns, reading.table.name
     if [role for role in NAMING if role in columns] != ["movie"]:
         return reading

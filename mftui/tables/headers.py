@@ -22,7 +22,10 @@ def named_header(
     is_header: Callable[[list[str]], bool],
     name_columns: Callable[[list[str]], Sequence[str] | None] | None = None,
 ) -> Header | None:
-    """Find the first line that `is_header` accepts, or the first row that `name_columns` names."""
+    """Find the first line that `is_header` accepts, or None.
+
+    For a file without a header, `name_columns` may recognise a row of data and name its columns.
+    """
     for at, line in enumerate(_top(lines)):
         ways = sorted(((s, split_line(line, s)) for s in SEPARATORS), key=lambda way: -len(way[1]))
         for separator, cells in ways:
@@ -42,7 +45,8 @@ def guess_header(
 ) -> Header:
     """Guess the separator and header from the lines' shape, where no column name is known.
 
-    If the file may be a bare list `of_titles`, spaces and stray commas separate nothing.
+    `of_titles` is True if the file may be a plain list of titles. Then spaces and stray commas are
+    not taken as separators.
     """
     numbered = [(at, line) for at, line in enumerate(_top(lines)) if line.strip(" \t,;")]
     if not numbered:
@@ -57,7 +61,8 @@ def guess_header(
     start = next((n for n, cells in enumerate(rows) if not _is_caption(cells, width)), 0)
     first, below = rows[start], rows[start + 1 :]
     at, above = numbered[start][0], rows[start - 1]
-    # Skip the header "0,1,2" that pandas writes. If user 0 has more rows, that line is a rating.
+    # Skip the header "0,1,2" that pandas writes. If other rows start with 0 too, that line is user
+    # 0's rating, and is kept.
     if is_numbered(first) and below and all(cells[0] != "0" for cells in below):
         at += 1
     elif _is_header(first, below, is_name):
@@ -73,7 +78,7 @@ def guess_header(
 
 
 def _top(lines: Sequence[str]) -> Sequence[str]:
-    """The lines to guess from: fewer, where they are very long."""
+    """The first lines, from which the header is guessed. Fewer are taken if any is very long."""
     return lines[: max(5, _GUESS_FROM // max(1, *map(len, lines)))]
 
 
@@ -100,7 +105,8 @@ def _is_header(first: list[str], below: list[list[str]], is_name: Callable[[str]
     corner, labels = first[0], [cells[0] for cells in below]
     if (not corner and all(labels)) or (is_name(corner) and corner not in labels):
         return True
-    if len(first) > 2 and not any(map(_is_value, first)):  # A table may have no numbers.
+    # Recognise the header of a table without numbers by a name such as "title".
+    if len(first) > 2 and not any(map(_is_value, first)):
         names = {cell.lower() for cell in first} - {cell.lower() for row in below for cell in row}
         if names & {"title", "film", "movie"}:
             return True

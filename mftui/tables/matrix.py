@@ -14,7 +14,8 @@ from mftui.tables.forms import is_form, is_stamped, subjects
 from mftui.tables.roles import CROSSES, ColumnChoice, TableColumn, has_scores, has_words, is_counter
 from mftui.tables.vocabulary import NAMING
 
-# By shape, the roles of a matrix's columns that are not ratings. The first names the rows.
+# For each shape of matrix, the roles that its columns other than ratings can have. The first role
+# is that of the row labels.
 ROLES = {
     "user-rows": ["user", "date"],
     "movie-rows": ["title", "year", "released", "director", "genres", "type"],
@@ -62,7 +63,7 @@ def likely_shapes(choice: ColumnChoice) -> list[str]:
 def find_matrix(
     choice: ColumnChoice, has_users_in_rows: bool
 ) -> tuple[dict[str, str], dict[str, str]]:
-    """The film or person of each column of ratings, and the roles of the other columns."""
+    """Return two maps: from each ratings column to its film or person, and from role to column."""
     role, *others = ROLES["user-rows" if has_users_in_rows else "movie-rows"]
     said = choice.given.get(role, None if has_users_in_rows else choice.given.get("movie"))
     label = _label(choice) if said is None else said
@@ -70,7 +71,8 @@ def find_matrix(
     columns |= {r: n for r, n in choice.columns.items() if r in others and n != label}
     labels = {name: of for name, of in _rated(choice).items() if name not in columns.values()}
     rated = [choice.all[name] for name in labels]
-    # If most columns have scores of up to ten, drop a column that is always above 20.
+    # If most columns have scores of up to ten, drop any that is always above 20. Also drop any that
+    # numbers the rows.
     most_fit_ten = 2 * sum(_fit_ten([column]) for column in rated) > len(rated)
     names = [c.name for c in rated if not ((most_fit_ten and _is_large(c)) or _counts(c, choice))]
     if names and _is_mean(names[-1], names[:-1], choice.table.frame):
@@ -81,7 +83,7 @@ def find_matrix(
 
 
 def _shapes_of_named(choice: ColumnChoice) -> list[str]:
-    """The possible shapes of a table with no one-rating-per-row header, the likeliest first."""
+    """The possible shapes of a table with named columns, the likeliest first."""
     label = _label(choice)
     rated = [c for c in map(choice.all.__getitem__, _rated(choice)) if c.name != label and c.sample]
     has_both = "user" in choice.columns and choice.filled(*NAMING) and not is_form(choice)
@@ -119,7 +121,10 @@ def _shapes_of_named(choice: ColumnChoice) -> list[str]:
 
 
 def _shapes_of_numbers(choice: ColumnChoice) -> list[str]:
-    """The possible shapes of a headerless table. A "list" has ids, and its users come in runs."""
+    """The possible shapes of a table without column names, the likeliest first.
+
+    With one rating to a row ("list"), two columns hold ids, and a user's rows tend to be adjacent.
+    """
     frame, matrices = choice.table.frame, ["user-rows", "movie-rows", "list"]
     columns = [column for column in choice.all.values() if column.name != "unnamed 1"]
     cells = columns[1:] if has_words(columns[0]) else columns
@@ -131,7 +136,8 @@ def _shapes_of_numbers(choice: ColumnChoice) -> list[str]:
     pairs, is_long = frame.select(columns[0].name, columns[1].name), len(frame) > 25
     users = pairs.to_series()
     has_runs = users.rle_id().n_unique() == users.n_unique() < len(frame)
-    has_runs &= is_long or columns[0].scores == sorted(columns[0].scores)  # Runs may be chance.
+    # In a short table, equal users may be adjacent by chance, so they must also be sorted.
+    has_runs &= is_long or columns[0].scores == sorted(columns[0].scores)
     are_ids = all(
         ids.count() == len(ids) and not (parse_numbers(ids) % 1 > 0).any() for ids in pairs
     )
@@ -141,7 +147,7 @@ def _shapes_of_numbers(choice: ColumnChoice) -> list[str]:
 
 
 def _label(choice: ColumnChoice) -> str | None:
-    """The column that names the rows."""
+    """The column of a matrix's row labels (its people or films), or None."""
     if is_form(choice):
         return _respondent(choice)
     columns = list(choice.all.values())
@@ -177,7 +183,7 @@ def _rated(choice: ColumnChoice) -> dict[str, str]:
         if column.sample or not of_form or "[" in column.name
     ]
     labels = {name: TableColumn(label) for name, label in subjects(names, of_form).items()}
-    # SD, Min and Max may be people, so treat them as statistics only if their values agree.
+    # SD, Min and Max may be people's names, so drop them only if their values look like statistics.
     named = {label.key: choice.all[name] for name, label in labels.items()}
     derived = {"sd"} if "sd" in named and any(s * 2 % 1 for s in named["sd"].scores) else set()
     if "min" in named and "max" in named:
@@ -206,7 +212,7 @@ def _fit_ten(columns: list[TableColumn]) -> bool:
 
 
 def _counts(column: TableColumn, choice: ColumnChoice) -> bool:
-    """Whether a column numbers the rows. Up to three rows, its name or position must agree."""
+    """Whether a column numbers the rows. With just three, it must be first or named as an id."""
     is_shown = column.name == choice.table.frame.columns[0] or column.key.endswith(("number", "id"))
     return is_counter(column) and (is_shown or len(column.sample) > 3)
 

@@ -16,7 +16,7 @@ from mftui.tables.roles import ColumnChoice, Role, TableColumn, listing
 from mftui.tables.workbook import choose_sheet, with_tabs
 from mftui.text import quoted
 
-LARGEST_FILE = 4_000  # MB, unzipped; the ratings of MovieLens 32M take 877
+LARGEST_FILE = 4_000  # MB, unzipped. MovieLens 32M's ratings take 877 MB.
 
 
 def read_member(member: Member, find_header: FindHeader) -> Iterator[Table]:
@@ -70,7 +70,7 @@ def from_pandas(frame: Any) -> pl.DataFrame:
 
 @dataclass(frozen=True)
 class Layout:
-    """The columns of a data set's side table, such as its movies. Reading one asks no question."""
+    """The expected columns of a data set's table other than its ratings, such as its movies."""
 
     needed: Sequence[Role]
     optional: Sequence[Role] = ()
@@ -80,7 +80,7 @@ class Layout:
     def read(
         self, member: Member, flaws: list[str] | None = None
     ) -> Iterator[tuple[Table, dict[str, str]]]:
-        """Yield each block, and the written name of each role's column.
+        """Yield each block of rows, with a map from role to the column's name in the file.
 
         In a block, each column is renamed to its role, or else put in lower case.
         """

@@ -22,7 +22,7 @@ class Reading:
     labels: Mapping[str, str] = field(default_factory=dict)
     # For each option that applies to the table, except the columns: its values, and their labels.
     choices: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    doubts: Sequence[Ambiguous] = ()  # The questions that would settle the guesses.
+    doubts: Sequence[Ambiguous] = ()  # Questions for the user about the uncertain guesses.
 
     @property
     def columns(self) -> dict[str, str]:
@@ -40,7 +40,7 @@ class Reading:
         return replace(self, answers=answers, choices=offered, doubts=doubts)
 
     def check(self, *but: str) -> None:
-        """Raise the first doubt that is not about one of these options."""
+        """Raise the first doubt that is not about an option in `but`, unless `never_ask`."""
         for doubt in self.doubts:
             if doubt.option not in but and not self.answers.never_ask:
                 raise doubt
@@ -59,7 +59,7 @@ class Reading:
 
 
 class Result(NamedTuple):
-    """What becomes of one row."""
+    """One row of a preview: the film and stars that were read, and any remark."""
 
     film: str
     stars: float | None = None
@@ -69,4 +69,4 @@ class Result(NamedTuple):
 @dataclass(frozen=True)
 class Preview:
     reading: Reading
-    results: Sequence[Result]  # What becomes of the table's first rows.
+    results: Sequence[Result]  # How the table's first rows would be read.

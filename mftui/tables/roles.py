@@ -20,7 +20,8 @@ from mftui.text import quoted
 
 SAMPLE = 200  # The number of cells by which a column is judged.
 
-# Names, as patterns for `TableColumn.key`. Spaces separate alternatives, the likeliest first.
+# The column names for each role, as regular expressions that must match all of `TableColumn.key`.
+# Spaces separate alternatives, the likeliest first.
 USER = (
     "user uid customerid customer personid person memberid member username rater viewer "
     "(critic|reviewer|rater|viewer|profile|member|person)(id|name)? ratedby who "
@@ -81,7 +82,7 @@ class TableColumn:
         return bool(_pattern(spellings).fullmatch(self.key))
 
     def mostly(self, fits: Callable[[str], object]) -> bool:
-        """Whether at least half of the sample fits. A few bad cells do not change a column."""
+        """Whether at least half of the sample passes `fits`. It is True for an empty column."""
         return 2 * sum(bool(fits(cell)) for cell in self.sample) >= len(self.sample)
 
 
@@ -118,8 +119,8 @@ class Sign:
 @dataclass(frozen=True)
 class Role:
     name: str
-    signs: Sequence[Sign] = ()  # In order of priority: the earliest match gets the role.
-    holds: str = ""  # in a question: "which column has the titles?"
+    signs: Sequence[Sign] = ()  # The evidence for the role. The earliest sign that fits wins.
+    holds: str = ""  # the role in words, such as "the titles" in "which column has the titles?"
     suggests: Test = lambda _: False  # Whether a column's values alone suggest the role.
 
     def knows(self, column: TableColumn) -> bool:
@@ -166,13 +167,14 @@ class UnclearColumns(Ambiguous):
 
 @dataclass
 class ColumnChoice:
-    """The column of each role. A role in doubt has its likeliest column."""
+    """The choice of a column for each role. A role in doubt gets its likeliest column."""
 
     table: Table
     roles: Sequence[Role]
     given: Mapping[str, str]  # The columns that the person or a service fixed. "" means none.
     columns: dict[str, str] = field(default_factory=dict)
-    doubts: dict[str, list[str]] = field(default_factory=dict)  # candidates; "" stands for none
+    # The candidate columns for each role in doubt, the likeliest first. "" stands for no column.
+    doubts: dict[str, list[str]] = field(default_factory=dict)
 
     @cached_property
     def all(self) -> dict[str, TableColumn]:
@@ -196,7 +198,8 @@ class ColumnChoice:
             )
             for sign in role.signs
         ]
-        # Take the best column that has values. Others with its sign are rivals, if they differ.
+        # Take the best-named column that has values. If another column fits the same sign and has
+        # different values, record a doubt.
         for columns in tiers:
             if filled := [column for column in columns if column.sample]:
                 first = self.table.frame[filled[0].name]
@@ -214,7 +217,7 @@ class ColumnChoice:
         return [column for column in columns if column.sample]
 
     def doubt(self, role: str, names: Sequence[str]) -> None:
-        """Record the role as ambiguous, unless the person has chosen its column."""
+        """Record `names` as the role's candidates and take the first, unless the role is given."""
         if role not in self.given and names:
             self.doubts[role] = list(dict.fromkeys(names))
             self.columns.pop(role, None)

@@ -17,18 +17,19 @@ from mftui.tables.services import PLAIN
 from mftui.text import quoted
 
 NOT_A_FILM = "not a film"
-MOST_MATRIX_CELLS = 50_000_000  # in a block
+MOST_MATRIX_CELLS = 50_000_000  # A matrix with more cells in one block of rows is refused.
 
 _LAST_ROWS = 6
 # "Max" and the like can be titles, so they mark a summary row only below another summary row.
 _EXTREMES = "min(imum)? max(imum)? highest lowest"
-# "Heat, 1995 - ★★★★½" and "Heat: 9/10", but not "Fahrenheit 9/11"
+# Matches a title with its rating: "Heat, 1995 - ★★★★½" or "Heat: 9/10", but not "Fahrenheit 9/11".
 _RATED_TITLE = (
     r"^(?<title>.+?)(?: ?[-–—:,]? ?(?<stars>[★⭐]+½?☆*| \*+½?)|(?: [-–—]|:) (?<half>½)"
     r"|(?: [-–—]|[:,])? \(?(?<score>[\d.,]+(?: ?/ ?(?:5|10)| stars?))\)?)"
     r"(?: \(.*\)|(?:,| [-–—]) .*)?$"
 )
-# Each pattern, and the share of titles that it must fit: one "Rocky - 2" is no rating.
+# Patterns for a title with a rating. Each applies only if more than this share of the titles match,
+# since a lone "Rocky - 2" is a title.
 _RATED_TITLES = {
     r"^(?<title>.+?)(?: [-–—]|:) (?<score>\d\d?(?:[.,]\d+)?(?: ?/ ?\d+)?)$": 0.7,
     r"^(?<stars>[★⭐]+½?☆*) ?[-–—:]? ?(?<title>.+)$": 0.5,
@@ -61,7 +62,7 @@ def tidy(table: Table) -> Table:
 
 
 def _is_total(cells: list[str], names: str) -> bool:
-    """Whether a row is a word like Total among numbers. A film so named would have a year."""
+    """Whether a row is one word like Total among numbers. With a year, it is taken as a film."""
     words = [cell for cell in cells if not (cell.isdigit() or parse_score(cell))]
     is_named = len(words) == 1 and TableColumn(words[0]).is_called(names)
     return is_named and not any(len(cell) == 4 and parse_year(cell) for cell in cells)
@@ -121,7 +122,7 @@ def moments(frame: pl.DataFrame, order: str | None) -> pl.Series:
 
 
 def is_newest_first(times: pl.Series) -> bool:
-    """Whether the times descend. If so, the upper of two rows of one day is the later."""
+    """Whether the times descend. If so, of two rows with the same time the upper is newer."""
     steps = times.fill_nan(None).drop_nulls().diff()
     return bool((steps < 0).any() and not (steps > 0).any())
 
@@ -132,7 +133,10 @@ def is_marked(reading: Reading) -> bool:
 
 
 def stated_scale(reading: Reading) -> RatingScale | None:
-    """The scale in the header. All of a matrix's columns must state one: "9/11" may be a title."""
+    """The scale in the rating column's name, or None.
+
+    In a matrix, every ratings column must state a scale, since a lone "9/11" may be a title.
+    """
     names = list(reading.labels) or [reading.columns.get("rating", "")]
     scales = [scale for name in names if (scale := scale_in_name(name))]
     is_stated = len(scales) == len(names) and len(reading.labels) != 1
@@ -153,14 +157,18 @@ def _scores(reading: Reading, frame: pl.DataFrame) -> pl.Series:
     if "status" in frame and reading.service is PLAIN:  # Ignore watchlist rows' scores.
         is_planned = map_distinct(frame["status"], vocabulary.mark_of, pl.String) == "listed"
         scores = scores.set(is_planned.fill_null(False), None)
-    if "seen" in frame and "user" in frame:  # For one person's table, the guesser asks instead.
+    # Ignore the scores of rows marked unseen. Without a column of users, doubts.py asks instead.
+    if "seen" in frame and "user" in frame:
         is_unseen = map_distinct(frame["seen"], vocabulary.is_no, pl.Boolean)
         scores = scores.set(is_unseen.fill_null(False), None)
     return scores
 
 
 def _not_films(types: pl.Series, is_plain: bool) -> pl.Series:
-    """Why each row is not a film, or null. Unknown types fail if the others are recognised."""
+    """For each row, the reason why its type is not a film, or null.
+
+    An unknown type is a reason only in a plain table where some type says "film" or most are known.
+    """
     known = map_distinct(types, vocabulary.is_film, pl.Boolean)
     says_film = map_distinct(types, vocabulary.says_film, pl.Boolean).any()
     is_strict = is_plain and (says_film or 2 * known.count() > types.count())

@@ -33,7 +33,8 @@ def guess_scale(
     scores, stated = bare.filter(bare != 0), own or stated_scale(reading)
     if own and not reading.service.has_any_scale and not said:
         return own, None
-    # A -1 among ratings that are otherwise positive is how some sites write "not rated".
+    # Some sites write -1 for "not rated". Assume so if no other score is negative and some exceed
+    # 3.
     has_filler = scores.min() == -1 and (scores < 0).sum() == (scores == -1).sum()
     if has_filler := has_filler and bool((scores > 3).any()):
         scores = scores.filter(scores > 0)
@@ -76,7 +77,7 @@ def usual_scales(scale: RatingScale) -> dict[str, str]:
 
 
 def _hint(table: Table, tops: pl.Series, n_bare: int) -> RatingScale | None:
-    """The scale in a title above the header, or in most of the cells."""
+    """The scale suggested by the caption, by most cells ("7/10"), or by IMDb's column names."""
     if found := _IN_CAPTION.search(table.caption):
         return scale_in_name(found[0])
     if len(tops) > n_bare and (top := tops.mode().sort()[-1]) > 0:
@@ -95,7 +96,8 @@ def _settle(
     """Return the scale, if the stated scale and the scores leave no doubt."""
     if scores.is_empty():
         return stated or hinted or RatingScale(5)
-    if stated and is_from_service:  # Only low scores may mean that the member's top is lower.
+    # If all the scores are low, the member may use a smaller scale than the service's.
+    if stated and is_from_service:
         return stated if (scores > stated.top / 2).any() or len(scores) == 1 else None
     if stated:
         return stated if 2 * (scores > stated.top).sum() <= len(scores) else None
@@ -108,14 +110,15 @@ def _settle(
 
 
 def _filled(scores: pl.Series, has_zeros: bool) -> RatingScale | None:
-    """Choose 5, 10 or 100 if the scores fill that scale. A rare score far beyond it is a typo."""
+    """Return the scale (5, 10 or 100) that the scores span, or None. Rare typos are ignored."""
     slips = max(1, len(scores) // 50) if len(scores) > 1 else 0
     for top, many_above, best_above in ((5, 0, 1), (10, 5, 6), (100, 20, 50)):
         within = scores.filter(scores.is_between(0, top))
         beyond = scores.filter(~scores.is_between(0, top))
         if len(beyond) > slips or beyond.is_between(-top if len(scores) < 50 else 0, 4 * top).any():
             continue
-        # Most scores must be high. On a 10-point scale a tenth is enough, if too many to be typos.
+        # Over half of the scores must exceed `many_above`. Out of 10, over a tenth is enough if at
+        # least three do, or if there are zeros.
         high = (within > many_above).sum()
         share = 0.1 if top == 10 and (high > 2 or has_zeros) else 0.5
         is_filled = high > share * len(within) and (within > best_above).any()
@@ -136,7 +139,8 @@ def _with_low(
     elif is_marked(reading) or not (reading.labels or is_stated or scale.top > 5):
         return scale, None  # The 0 is a blank if the table has statuses, and otherwise an error.
     else:
-        # Treat 0 as a rating if low scores are about as common, or if a matrix has blank cells.
+        # Treat 0 as a rating in a list with at most three zeros for each low score, or in a matrix
+        # whose scale goes above 5 and which has blank cells for unseen films.
         n_low = scores.is_between(0, scale.top / 5, closed="right").sum()
         has_blanks = scores.has_nulls() and scale.top > 5
         if has_blanks if reading.labels else (scores == 0).sum() <= 3 * n_low:

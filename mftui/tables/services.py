@@ -19,13 +19,14 @@ class Service:
     # either name, and `name?` is optional. A file may have other columns too, unless `is_exact`.
     header: str = ""
     scale: RatingScale | None = None
-    holds: str | None = None  # What a row is, if it has neither a rating nor a status.
+    # What a row without a rating or a status means, such as "watched" or "watchlist".
+    holds: str | None = None
     files: str = ""  # A pattern for the paths to read in the service's zip or folder.
     episodes: str = ""  # A pattern for the titles of episodes.
     is_exact: bool = False
     is_source: bool = True  # False for a format that many different tools write.
     has_html: bool = False  # True if the notes are HTML.
-    has_series_ids: bool = False  # Each series and episode has an IMDb id of its own.
+    has_series_ids: bool = False  # True if each series and episode has its own IMDb id.
     has_any_scale: bool = False  # True if members choose their own top within the scale.
 
     def columns(self, names: Sequence[str]) -> dict[str, str] | None:
@@ -73,6 +74,6 @@ def recognise(names: Sequence[str]) -> tuple[Service, dict[str, str]]:
 
 
 def holds_by_name(file: str) -> str | None:
-    """What a file holds, by its name: several of a service's files can share a header."""
+    """What a file's name says that it holds: "list", "watchlist", "watched", "liked" or None."""
     name = re.sub(r"^.*/(?=lists/list-)|^(?!likes/|lists/).*/", "", file.lower())
     return next((holds for holds, words in _HOLDS_BY_NAME.items() if re.search(words, name)), None)

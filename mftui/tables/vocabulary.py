@@ -9,7 +9,7 @@ from mftui.tables.cells import parse_grade, parse_whole, parse_year
 from mftui.tables.dates import parse_clock, parse_day
 from mftui.tables.roles import Role, Sign, TableColumn, has_imdb_links, has_words, letters, mostly
 
-# The statuses that give each mark. A film that was given up, or is under way, gets no mark.
+# Maps a mark to the words for it in a status column. A dropped or unfinished film gets "": no mark.
 _STATUSES = {
     "seen": "completed? (re)?watch(ed)? seen finished done rewatching repeating viewed rated [☑☒]",
     "listed": "plan(to(watch|see)|ning|ned) (want)?to(watch|see) (watch|wish)list backlog queued "
@@ -21,7 +21,8 @@ _YES |= {"ja", "oui", "si", "sí", "sì", "sim", "checked", "watched", "seen", "
 _NO = {"false", "no", "n", "0", "0.0", "✗", "❌", "falsch", "faux", "falso", "nein", "non", "não"}
 _NO |= {"not yet", "[ ]", "☐", "⬜"}
 
-# Types of title in IMDb's languages, in lower case and without accents. A Spielfilm is no game.
+# Matches the title types that are not films, in IMDb's languages, in lower case and without
+# accents. "Spiel" is a game, but "Spielfilm" is a film.
 _NOT_FILMS = re.compile(
     r"serie|episod|folge|season|show|game|gioco|jeu|juego|jogo|spiel(?!film)|podcast|pilot"
     r"|sitcom|book|manga|comic|album|\bnovel\b|^(tv|television|anime|ova|ona|music|person)$"
@@ -43,7 +44,7 @@ _USER_NAME = re.compile(r"[^\W\d_]{2}\D*\d*")  # Digits come only at the end.
 
 _MINE = r"(my|your|own|personal|our)\w*(rating|score|stars|grade|mark|rate)\w* yourated mine me"
 _RATINGS = rf"{roles.RATING} \w*(rating|score|stars|rated|outof)\w*"
-# Scores that are not the person's, and small numbers that are no scores.
+# Column names for other people's scores and then, in _NOT_SCORES, for numbers that are not scores.
 _OTHER_SCORES = re.compile(
     r"imdb|tmdb|trakt|tomato|rotten|^rt|meta|critic(?!ker)|audience|average|avg|mean|crowd|public"
     r"|community|global|site|google|mpa|^age|content|parental|predict|^low$|^high$|^match$|letterboxd"
@@ -101,14 +102,14 @@ def is_heading(cell: str) -> bool:
 are_years = mostly(lambda cell: parse_whole(cell) and parse_year(cell))
 _have_years = mostly(lambda cell: parse_year(cell) or parse_day(cell), or_empty=True)
 _are_days = mostly(parse_day)
-# This leaves out plain numbers, which are days only if the column's name says so.
+# Whether a column holds dates other than plain numbers, which need the column's name as evidence.
 are_written_days = mostly(lambda cell: not cell.isdigit() and parse_day(cell))
 _are_flags = mostly(lambda cell: cell.lower() in _YES or is_no(cell), or_empty=True)
 _are_statuses = mostly(lambda cell: mark_of(cell) is not None)
 
 
 def looks_like_the_crowds(column: TableColumn, others: list[TableColumn]) -> bool:
-    """Whether the scores look like averages, which fall between one person's rating steps."""
+    """Whether the scores look like averages, such as 7.3, and not like one person's ratings."""
     between = [score for score in column.scores if score * 4 % 1]
     if column.is_called(_MINE) or not between or 2 * len(between) < len(column.scores):
         return False
@@ -142,7 +143,7 @@ def may_be_ratings(column: TableColumn) -> bool:
 
 
 def may_be_own_on_a_site(column: TableColumn) -> bool:
-    """Whether a column such as "Letterboxd rating" has only half steps, unlike averages."""
+    """Whether a column like "Letterboxd rating" may be the user's: it has only half steps."""
     is_named = column.is_called(r"(letterboxd|imdb|tmdb|trakt)(rating|score|stars)?")
     return is_named and 0 < len(column.scores) == sum(s * 2 in range(21) for s in column.scores)
 
@@ -176,7 +177,7 @@ def is_episode_number(column: TableColumn) -> bool:
 
 
 def _marks_episodes(column: TableColumn) -> bool:
-    """Whether only some rows have an episode. If all do, the table may log a film podcast."""
+    """Whether some rows have an episode and some do not. If all do, it may be a film podcast."""
     is_partial = column.cells is not None and (column.cells.has_nulls() or "0" in column.sample)
     return is_partial and (column.key.startswith("episode") or is_episode_number(column))
 
@@ -291,7 +292,7 @@ NAMING = ("title", "original_title", "imdb_id", "tmdb_id", "movielens_id", "movi
 
 
 def is_header(names: list[str]) -> bool:
-    """Whether a line names a column of films and another, in words that a cell would not hold."""
+    """Whether a line is a header: it names a film column, and a rating, year or id column."""
     columns = [TableColumn(name) for name in names]
     plainly = {role.name: " ".join(sign.spellings for sign in role.signs[:2]) for role in ROLES}
     plainly |= {"title": f"{plainly['title']} name", "imdb_id": roles.IMDB, "year": roles.YEAR}

@@ -12,8 +12,10 @@ from mftui.tables.archive import Member, reading
 from mftui.tables.roles import listing
 from mftui.text import plain
 
-MOST_MEGABYTES = 80  # unzipped, and again of text once shared strings are spelt out
-MOST_CELLS = 2_000_000  # from A1 to the last row and column in use
+# The limit on a workbook's unzipped size. With its shared strings expanded, twice this is allowed.
+MOST_MEGABYTES = 80
+# The limit for all sheets together, each counted from A1 to its last row and column in use.
+MOST_CELLS = 2_000_000
 MOST_SHEETS = 100
 
 _FILLED_CELL = r"<(?:\w+:)?c(?:\s[^>]*[^/>]|\s?)>"
@@ -28,7 +30,7 @@ def sheet_names(member: Member) -> list[str]:
 
 
 def read_sheets(member: Member) -> dict[str, pl.DataFrame]:
-    """The sheets that are in use, by name."""
+    """The sheets that are not empty, by name."""
     raw = member.read(MOST_MEGABYTES)
     with reading(member.path):
         _check_size(member.name, raw)
@@ -51,7 +53,7 @@ def read_sheets(member: Member) -> dict[str, pl.DataFrame]:
 
 
 def choose_sheet(member: Member, wanted: str | None) -> tuple[str, pl.DataFrame]:
-    """The sheet of that name, or else the only one in use."""
+    """Return the `wanted` sheet and its name or, if None is wanted, the only sheet with data."""
     used = read_sheets(member)
     names = [name for name in used if wanted is None or name.lower() == plain(wanted).lower()]
     if not names:

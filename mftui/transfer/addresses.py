@@ -11,7 +11,11 @@ from mftui.search.titles import fold
 
 
 def settle_addresses(state: ProfileState, names: Sequence[Name]) -> dict[Name, Name]:
-    """Map each name to the one to record: its film's address is added, or a wrong one dropped."""
+    """Map each imported name to the name to record, with its Letterboxd URL added or dropped.
+
+    A URL is dropped if it seems to be another film's. A new name without ids gains a URL if exactly
+    one is known for its title and year.
+    """
     names = [log.name for log in dict.fromkeys(state.logs(names))]
     recorded = [log.name for log in state.recorded() if log.name.film.address]
     titles, known = defaultdict(set), {name.film.address: name for name in recorded}
@@ -37,7 +41,7 @@ def settle_addresses(state: ProfileState, names: Sequence[Name]) -> dict[Name, N
 
 
 def inherited_links(state: ProfileState, names: Sequence[Name]) -> list[Link]:
-    """Copy the matches and refusals of a name without an address to the same name with one."""
+    """When a name first gains a URL, copy to it the user's "is" and "is not" links."""
     recorded = state.recorded()
     linked: dict[Film, Sequence[Link]] = {log.name.film: log.links for log in recorded if log.links}
     for log in recorded if linked else ():

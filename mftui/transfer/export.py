@@ -69,7 +69,7 @@ def write_export(
         for taken in filter(Path.is_file, paths):
             if taken.samefile(profile.journal.paths.journal):
                 raise MftuiError(f"{taken} is the journal itself")
-            # Do not replace a file by a bare header: its rows may not have been uploaded yet.
+            # Do not overwrite an earlier export with an empty one: it may not be uploaded yet.
             if since and len(parts[0].splitlines()) == 1:
                 raise MftuiError(f"nothing is new, so {taken} was left as it is")
             if not overwrite:

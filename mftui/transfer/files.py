@@ -1,4 +1,4 @@
-"""Which files an import reads, and each as a table, within its limits."""
+"""Choosing the files that an import reads, and reading each as a table, within size limits."""
 
 import re
 import sys
@@ -16,15 +16,15 @@ from mftui.tables.guess import find_header
 from mftui.tables.members import read_member
 from mftui.tables.services import EXPORTED_FILES
 
-MOST_MEGABYTES = 100  # for all the files of an import, unzipped
+MOST_MEGABYTES = 100  # the limit for all the files of an import together, unzipped
 MOST_ROWS = 200_000
 MOST_FILES = 200
 MOST_COLUMNS = 500
-MOST_CELLS = 6_000_000  # in a file
+MOST_CELLS = 6_000_000  # the limit for one file
 _MOST_LINES = 1_100_000  # A spreadsheet may save all its million rows, though they are empty.
 
 _TOP_TABLES = re.compile(r"[^/]*\.(csv|tsv|json|xlsx)")
-# Letterboxd's account details, comments and deleted items, which `*.csv` would also match.
+# Files that are never read: Letterboxd's account details, comments and deleted items.
 _PRIVATE = re.compile(r"(profile|comments|likes/(reviews|lists))\.csv|(deleted|orphaned)/.*")
 _FOLDERS = re.compile(r"/((?:deleted|orphaned)(?:/lists)?|likes|lists)$")
 

@@ -43,7 +43,8 @@ def find_films(profile: Profile, path: Path) -> FoundFilms:
     if not (names := list(dict.fromkeys(names))):
         raise MftuiError(f"{path.name} names no films")
     rows = [match.row for match in profile.matches(names)]
-    # Take a title without a year as its best-known film. That is safe, since nothing is saved.
+    # Match a title without a year to the best-known film so called. A guess is safe: nothing is
+    # saved.
     bare = {
         at: name.film.title for at, name in enumerate(names) if name == Name(Film(name.film.title))
     }

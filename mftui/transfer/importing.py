@@ -36,8 +36,9 @@ from mftui.transfer.report import ImportReport
 
 PREVIEWED_ROWS = 16
 _SHOWN_AS = {"listed": "watchlist", "viewed": "diary"}
-# Maps what a file holds to the event kinds that its export then has in full. Likes imply named
-# lists too, because Letterboxd leaves out `lists/` once the last list is deleted.
+# Maps what a file holds to the kinds of event that its export must list completely, so that a
+# missing entry was removed. A file of likes also vouches for named lists ("placed"), because
+# Letterboxd leaves out `lists/` once the last list is deleted.
 _WHOLE: dict[str | None, tuple[Kind, ...]] = {
     "watchlist": ("listed",),
     "liked": ("liked", "placed"),
@@ -52,7 +53,7 @@ def import_files(
     answers: Mapping[str, Answers] | None = None,
     **options: Any,
 ) -> ImportReport:
-    """Import the files, or raise Ambiguous if one of them needs another answer.
+    """Import the files, or raise Ambiguous if the user must say how to read one of them.
 
     `options` are fields of `Answers`, and hold for every file. `answers` are keyed by file name.
     """
@@ -138,7 +139,7 @@ def _with_person(readings: list[Reading]) -> list[Reading]:
 
 
 def _origins(path: Path, members: list[Member], readings: list[Reading]) -> Iterator[Origin]:
-    """Yield each file's origin. Only a service's zip or folder is complete, so implies removals."""
+    """Yield each file's origin. Only a service's whole zip or folder can cause removals."""
     made, entry = None, members[0].entry if members else None
     dated = re.search(r"(20\d\d)-(\d\d)-(\d\d)(?:-(\d\d)-(\d\d))?", path.absolute().name)
     with suppress(ValueError):
@@ -159,7 +160,7 @@ def _origins(path: Path, members: list[Member], readings: list[Reading]) -> Iter
 def previewer(
     profile: Profile, path: Path, file: str, said: Answers
 ) -> Callable[[Answers], Preview]:
-    """Read one of an import's files, and return a quick way to try answers on its first rows."""
+    """Read one of an import's files. Return a function that previews options on its first rows."""
     members = choose_members([path])[0][path]
     others = []  # The export's other files, which may name more people to choose from.
     for member in (each.with_answers(said.sheet, said.encoding) for each in members):

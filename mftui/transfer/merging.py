@@ -1,6 +1,6 @@
 """Merging an import into a profile: it appends each event that the journal lacks.
 
-The rules in folding.py then decide which events win.
+Where events conflict, journal/folding.py then decides which one takes effect.
 """
 
 from collections import Counter
@@ -54,7 +54,7 @@ def import_parsed(
 
 
 def check_type(profile: Profile, record: Record) -> Record:
-    """Skip a row that may not be a film, unless it surely matches: catalogs have a few series."""
+    """Skip a row that may be a series, unless it surely matches one of the catalog's titles."""
     if not (name := record.name) or not (record.is_television or record.doubt):
         return record
     fit = profile.matches([name])[0]
@@ -73,13 +73,16 @@ class _Said:
 
     event: Event
     is_ours: bool = False  # True for mftui's own export, which is taken as it stands.
-    is_weak: bool = False  # True for a viewing's stars, which a film's rating overrides.
+    is_weak: bool = False  # True for a rating taken from a viewing. A direct rating overrides it.
     is_new: bool = False  # True if the event is to be appended.
 
 
 @dataclass(eq=False, slots=True)
 class _Film:
-    """One film's events before the import (`old`) and from it (`told`), and their folded states."""
+    """One film's events from the journal (`old`) and from the import (`told`).
+
+    `before` and `after` have the event in effect in each slot, without and with the import.
+    """
 
     place: FilmKey
     old: list[Event]
@@ -87,7 +90,8 @@ class _Film:
     after: Held
     told: list[_Said] = field(default_factory=list)
     claims: Collection[object] = ()  # The `Event.claim` of each event in `told`.
-    by_slot: dict[Slot, list[Event]] = field(default_factory=dict)  # The events in `old`.
+    # The events of `old`, grouped by slot.
+    by_slot: dict[Slot, list[Event]] = field(default_factory=dict)
 
     @property
     def new(self) -> list[Event]:
@@ -132,7 +136,7 @@ class _Merge:
         self.changes: list[Change] = [*new, *chain(*map(_delisting, films)), *gone, *links]
 
     def _new_links(self, links: Sequence[Link]) -> list[Link]:
-        """Drop the links of names that the person has already matched or refused here."""
+        """Drop the imported "is" and "is not" links of names that have links in the profile."""
         logs = self.state.logs([link.name for link in links])
         return list(dict.fromkeys(k for k, log in zip(links, logs, strict=True) if not log.links))
 
@@ -157,7 +161,7 @@ class _Merge:
         there = {event.claim for event in (*film.old, *film.before.values())}
         for event in film.old:
             film.by_slot.setdefault(event.slot, []).append(event)
-        met = set()  # The names and claims of this import's later rows.
+        met = set()  # The (name, content) of each event visited so far.
         # Go backwards, so that the last of several equal rows is kept.
         for said in reversed(_worth_keeping(film) if len(told) > 1 or film.old else told):
             event, claim = said.event, said.event.claim
@@ -171,10 +175,10 @@ class _Merge:
         return [event.kind for event in film.after.values() if _is_news(event, film.before)]
 
     def _is_needed_again(self, event: Event, film: _Film) -> bool:
-        """Whether a claim that is already in the log must be appended again.
+        """Whether an event must be appended although the journal has one with the same content.
 
-        That is so if it comes under a new name, if a mirrored source gives it for the first time,
-        or if its source has gone back to an earlier value.
+        That is so if its name for the film is new, if a complete export gives it for the first time
+        from that source, or if its source has gone back to an earlier value.
         """
         own = [old for old in film.by_slot.get(event.slot, ()) if old.source == event.source]
         if event.name is not NO_FILM:
@@ -204,7 +208,12 @@ class _Merge:
 
 
 def _worth_keeping(film: _Film) -> list[_Said]:
-    """Drop "seen" for a rated film, and a viewing's stars if outranked or already recorded."""
+    """The film's imported events, without redundant ones.
+
+    "Seen" is dropped for a rated film, except from mftui's own export. A rating taken from a
+    viewing is dropped if the import also rates the film directly, or if the profile has that
+    viewing.
+    """
     ratings = [said for said in film.told if said.event.kind == "rated"]
     has_strong = any(not said.is_weak for said in ratings)
     is_rated = ratings or (RATED in film.before and film.before[RATED].value)
@@ -245,7 +254,7 @@ def _why_not(said: _Said, film: _Film) -> str:
 
 
 def _is_news(event: Event, before: Held) -> bool:
-    """Whether a winning event changes anything visible."""
+    """Whether an event that takes effect changes anything that the user can see."""
     if event.value is None or (old := before.get(event.slot)) is None:
         return event.value is not None
     if event.kind in ("rated", "viewed", "list"):
@@ -263,7 +272,7 @@ def _delisting(film: _Film) -> Iterator[Event]:
 
 
 def _said(file: ParsedFile, record: Record, names: dict[Name, Name]) -> Iterator[_Said]:
-    """Yield a row's events under the name to record. A viewing's stars also give a weak rating."""
+    """Yield a row's events under the name to record. A viewing's stars also yield a rating."""
     if record.skip:
         return
     if file.is_own:
@@ -279,7 +288,7 @@ def _said(file: ParsedFile, record: Record, names: dict[Name, Name]) -> Iterator
 
 
 def _from(file: ParsedFile, event: Event, is_dated: bool = True) -> Event:
-    """Add the source and, if `is_dated`, the time of the export.
+    """Mark the event as imported, with its source and, if `is_dated`, the time of the export.
 
     A rating that comes with a viewing gets no time. Otherwise each new export would make that
     rating outrank the others of its day.

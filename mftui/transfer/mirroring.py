@@ -25,7 +25,8 @@ def mirror(
 ) -> tuple[list[Event], list[str], list[str]]:
     """Return the events to append, a line on each removal, and notes for the report.
 
-    `events` are all those of the import. `slots` are their slots, under every name of their films.
+    `events` are all the import's events. `slots` pairs each event's slot with every name of its
+    film. `superseded` has the sources from which a later export was already imported.
     """
     appended, lines, notes = [], [], []
     told = set(slots) if (origins := _whole_exports(files)) else set()
@@ -63,12 +64,13 @@ def superseded_sources(state: ProfileState, files: Sequence[ParsedFile]) -> set[
     """The sources from which an export later than these files has been imported."""
     made = {origin.source: origin.as_of or "9" for origin in _whole_exports(files)}
     old = chain(state.list_events, *(log.events for log in state.recorded())) if made else ()
-    exported = (e for e in old if e.kind not in ("viewed", "liked"))  # Feeds supply these too.
+    # Ignore viewings and likes: they also come from feeds, whose times are not those of exports.
+    exported = (e for e in old if e.kind not in ("viewed", "liked"))
     return {e.source for e in exported if e.as_of and e.as_of > made.get(e.source, "9")}
 
 
 def _lacks_the_latest(origin: Origin, events: Sequence[Event], old: Iterable[Event]) -> bool:
-    """Whether the export ends before the source's latest rating, as a rezipped old export does."""
+    """Whether the export ends before the last rating imported from its source, so is stale."""
     latest = max((e.credible_day or date.min for e in events), default=date.min)
     return any(
         (e.credible_day or date.min) > latest
@@ -78,7 +80,10 @@ def _lacks_the_latest(origin: Origin, events: Sequence[Event], old: Iterable[Eve
 
 
 def _withdrawals(origin: Origin, old: Sequence[Event]) -> Iterator[Event]:
-    """Yield a "gone" event for each slot that the source filled before it made this export."""
+    """Yield a removal for each mark or list entry that the source gave before this export.
+
+    The caller discards the removals of whatever the export still has.
+    """
     own = (
         e for e in old if e.source == origin.source and e.how != "key" and e.kind in origin.whole
     )

@@ -44,7 +44,7 @@ def read_own(raw: bytes, file: str, dates: str | None = None) -> ParsedFile | No
     if doubtful:
         choices = {order: spell_day(day) for order in orders if (day := parse_day(doubtful, order))}
         raise Ambiguous(file, f"Which day is {quoted(doubtful)} in {file}?", "dates", choices)
-    # Put matched films first, since the first of two films that fit a catalog row takes it.
+    # Put matched films first: if two films fit one catalog row, the first gets the row.
     rows.sort(key=lambda each: not each[1].get("movie_id"))
     records = [_record(where, row, orders[0]) for where, row in rows]
     return ParsedFile(file, f"mftui, {count(len(records), 'row')}", records, is_own=True)
@@ -54,7 +54,7 @@ def _rows(text: str, file: str) -> Iterator[tuple[str, Any]]:
     if text.lstrip().startswith("["):
         yield from ((f"{file}, item {n}", row) for n, row in enumerate(json.loads(text), 1))
         return
-    csv.field_size_limit(max(len(text), csv.field_size_limit()))  # A note has no limit.
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))  # Notes can be very long.
     if not (header := re.search(r'(?im)^.*([,;\t]) *"? *given.as', text)):
         yield file, None  # Not mftui's own export.
         return
@@ -72,7 +72,7 @@ def _record(where: str, row: Row, order: str) -> Record:
     events, links, learnt = list[Event](), list[Link](), list[tuple[Name, str]]()
 
     def described(fields: Row) -> Name:
-        """Read a name, and collect its links and its learnt id."""
+        """Read a film's name, and collect its links and any IMDb id found by matching."""
         name, refusals = with_refusals(_name(fields), fields.get("is_not"))
         links.extend(refusals)
         links.extend(Link(name, "is_not", _name(each)) for each in fields.get("not", ()))

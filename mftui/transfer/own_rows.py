@@ -48,7 +48,8 @@ def _row(profile: Profile, entry: Entry, listed_as: Name | None, headings: dict[
     own = state.log(entry.name)
     given, shown = _described(own), _fields(listed_as or entry.name)
     if listed_as and own.name.movie_id and not (own.name.film.title or listed_as.film.title):
-        given |= shown  # Use the data set's present label, which another journal can recognise.
+        # Use the data set's current identifier, which another journal can recognise.
+        given |= shown
     shown = {key: shown[key] for key in shown if key in _BLANK}
     row = {**_BLANK, **shown, "stars": entry.stars, "rated_on": entry.rated_on}
     row["given_as"] = None if given == shown else given
@@ -64,7 +65,8 @@ def _row(profile: Profile, entry: Entry, listed_as: Name | None, headings: dict[
     for log in logs:
         rating = None if log is own or not entry.stars else fold(log.events).get(RATED)
         if rating and rating.value:
-            # Cap an outranked rating's day at the winner's, so that a reimport keeps the winner.
+            # Date an overridden rating no later than the current one, so that it stays overridden
+            # when the export is imported.
             day = (
                 rating.credible_day and entry.rated_on and min(rating.credible_day, entry.rated_on)
             )
@@ -97,7 +99,7 @@ def _list(heading: Event) -> Row:
 
 
 def _described(log: NameLog, depth: int = 0) -> Row:
-    """A name's fields, with its learnt id, its refusals and its match by hand."""
+    """A name's fields, plus the IMDb id found for it, and the user's "is" and "not" links."""
     fields = _fields(log.name)
     if log.fit.imdb_id and not log.name.film.imdb_id:
         fields["found"] = log.fit.imdb_id

@@ -47,7 +47,7 @@ _HELD: dict[str | None, Mark] = {
 }
 _FLAGS: tuple[Mark, ...] = ("seen", "listed", "liked")
 _LEAST_PLAYED = 40 * 60  # seconds: the shortest feature film
-_LONGEST_PAUSE = 14 * 86_400  # seconds, between two parts of one viewing
+_LONGEST_PAUSE = 14 * 86_400  # seconds; plays further apart than this are separate viewings
 # What Letterboxd's feed writes in place of a review, and before one.
 _BOILERPLATE = re.compile(r"^Watched on \w+ \w+ \d+, \d{4}\.$|^This review may contain spoilers\.")
 
@@ -60,7 +60,7 @@ class RowReader:
         matcher: Matcher | None = None,
         most: int | None = None,
     ) -> None:
-        """Take the rows of the reading's person, or only the first `most` of them."""
+        """Select the rows to import: only the chosen person's, if any, and at most `most`."""
         self.reading, self.service, self.catalog = reading, reading.service, catalog
         self.answers, self.columns, self.scale = reading.answers, reading.columns, reading.scale
         self.rounded, self.notes = 0, list[str]()
@@ -249,7 +249,7 @@ class RowReader:
 
 
 def _with_known_titles(frame: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
-    """Use a row's original title where only that matches: the other may be a translation."""
+    """Use a row's original title if it matches the catalog and the main title does not."""
     years = [parse_year(cell or "") for cell in as_text(frame, "year")]
 
     def matches(role: str) -> pl.Series:
@@ -263,7 +263,10 @@ def _with_known_titles(frame: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
 
 
 def _as_viewings(plays: pl.DataFrame, times: pl.Series) -> pl.DataFrame:
-    """Keep the last play of each run that adds up to a film: Netflix logs every press of play."""
+    """Merge Netflix's plays into viewings, since it logs every press of play.
+
+    Only the last play of a viewing is kept, and only if the plays total at least _LEAST_PLAYED.
+    """
     seconds = map_distinct(plays["played"], parse_clock, pl.Float64).fill_null(_LEAST_PLAYED)
     in_order = plays.with_columns(at=times, seconds=seconds).with_row_index().sort("at")
     run = (pl.col("at").diff() > _LONGEST_PAUSE).fill_null(False).cum_sum().over("title")
@@ -294,7 +297,7 @@ def _oldest_first(records: list[Record], times: pl.Series) -> list[Record]:
 
 
 def _with_rewatches(records: list[Record]) -> list[Record]:
-    """Mark each viewing after a film's first day as a rewatch."""
+    """Mark a viewing as a rewatch if its day is later than that of the film's first viewing."""
     first: dict[Name | None, date] = {}
     for at, record in enumerate(records):
         for seen in record.viewings:

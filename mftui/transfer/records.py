@@ -12,9 +12,9 @@ NO_RATING = "no rating"
 class Origin(NamedTuple):
     """The export that a file is part of."""
 
-    source: str = ""  # Such as "letterboxd". If empty, the file's name stands in.
+    source: str = ""  # The service, such as "letterboxd". If empty, the file's name is used.
     made: datetime | None = None  # When the export was made, if it says. UTC by default.
-    whole: frozenset[Kind] = frozenset()  # The kinds of event of which the export has every one.
+    whole: frozenset[Kind] = frozenset()  # The kinds of event that the export lists completely.
 
     @property
     def as_of(self) -> str | None:
@@ -25,7 +25,7 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """What one row says."""
+    """One imported row: the film that it names, and its events or the reason to skip it."""
 
     where: str  # "ratings.csv, line 12"
     name: Name | None  # None only if the row is skipped.
@@ -33,7 +33,8 @@ class Record:
     skip: str = ""  # Why the row cannot be used.
     is_television: bool = False
     doubt: str = ""  # The reason to skip the row, unless the catalog has its title and year.
-    # Only mftui's own export has matches by hand, and IMDb ids that were learnt from a catalog.
+    # These two come only from mftui's own export: the user's manual matches, and the IMDb ids that
+    # matching found for names.
     links: tuple[Link, ...] = ()
     learnt: tuple[tuple[Name, str], ...] = ()
 

@@ -39,7 +39,7 @@ _NOUNS: dict[Kind, str] = {
 @dataclass(frozen=True)
 class Outcome:
     record: Record
-    events: Sequence[Event] = ()  # All that the row says, whether it was taken or not.
+    events: Sequence[Event] = ()  # All the row's events, whether they were imported or not.
     row: int | None = None
     others: tuple[int, ...] = ()
     taken: tuple[Kind, ...] = ()
@@ -65,8 +65,8 @@ class ImportReport:
     files: Sequence[ParsedFile]
     ignored: Sequence[str]  # Files that were not read.
     outcomes: Sequence[Outcome]  # One per row.
-    taken: Counter[Kind]  # What is new or has changed, by kind.
-    gone: Sequence[str]  # What has left the watchlist or a list, since its source no longer has it.
+    taken: Counter[Kind]  # The number of new or changed entries of each kind.
+    gone: Sequence[str]  # A line on each mark or list entry removed because its source dropped it.
     notes: Sequence[str]
     dry_run: bool
     changed: bool
@@ -84,7 +84,7 @@ class ImportReport:
         return len(self._with("skipped"))
 
     def counts(self) -> str:
-        """What was or would be taken, and then what became of the rows."""
+        """Summarise what was (or would be) imported, and count the rows by outcome."""
         new = [count(self.taken[kind], noun) for kind, noun in _NOUNS.items() if self.taken[kind]]
         taken = f"{'Would take' if self.dry_run else 'Took'} {', '.join(new) or 'nothing new'}"
         if self.gone:

@@ -11,7 +11,7 @@ from mftui.journal.resolver import catalog_names
 from mftui.journal.state import Entry
 from mftui.tables.writing import Row, escape_formula
 
-LIMIT = 1_000_000  # bytes in a file
+LIMIT = 1_000_000  # the most bytes in one file; a larger export is split
 
 FILM_COLUMNS = {"imdb_id": "imdbID", "tmdb_id": "tmdbID", "title": "Title", "year": "Year"}
 _RATING_COLUMNS = FILM_COLUMNS | {"stars": "Rating"}
@@ -24,7 +24,7 @@ _DIARY_COLUMNS = _RATING_COLUMNS | {
 
 
 def export(profile: Profile, watchlist: bool, since: date | Literal["last"] | None) -> list[bytes]:
-    """The files for the ratings, or for the watchlist: Letterboxd marks every row as watched."""
+    """Export the ratings or the watchlist. They cannot mix: Letterboxd marks rows as watched."""
     with profile.lock:
         entries, is_wanted = profile.entries(), _done_since(profile, watchlist, since)
     # Use the catalog's ids only where the match is not a guess between two films.

@@ -1,4 +1,4 @@
-"""The keys by which imported viewings are recognised when they come again."""
+"""Keys for imported viewings, so that importing a viewing again does not duplicate it."""
 
 import re
 import zlib
@@ -46,11 +46,11 @@ def _feed_number(record: Record) -> int:
 
 
 def with_old_keys(new: Sequence[Event], old: Sequence[Event]) -> list[Event]:
-    """Give one film's entries that were deleted and logged again the keys that they first had.
+    """Give a film's diary entry its old key if it was deleted and logged again at its source.
 
-    The sign is that a feed or a whole export has lost an entry, and gained one of the same day.
-    A lone file may be an excerpt, so an entry that it lacks is not taken to be deleted. An entry
-    of another day may be a rewatch, and taking it for the lost entry would erase a viewing.
+    That is assumed if a feed or a whole export has lost an entry, and gained one of the same day. A
+    lone file may be an excerpt, so an entry that it lacks is not taken to be deleted. An entry of
+    another day may be a rewatch, and taking it for the lost entry would erase a viewing.
     """
     new_keys, old_keys = {event.item for event in new}, {event.item for event in old}
     lost = defaultdict[tuple[str, date | None], list[str]](list)
@@ -67,9 +67,9 @@ def with_old_keys(new: Sequence[Event], old: Sequence[Event]) -> list[Event]:
 
 
 def outranking_the_feed(new: Sequence[Event], old: Sequence[Event]) -> list[Event]:
-    """Make an export's rating of a film beat the stars that the feed brought with a viewing.
+    """Make an export's rating of a film override a rating taken from a feed's diary entry.
 
-    The rating takes the viewing's day, if that is later than its own.
+    To do so, the export's rating takes that entry's day, if it is later than its own.
     """
     viewed = {(event.day, event.stars) for event in new if event.kind == "viewed"}
     ratings = [e for e in old if e.kind == "rated" and e.how == "file" and not e.as_of]

@@ -1,1 +1,1 @@
-"""Fetching, storing and joining to a data set what IMDb and Wikidata know of each film."""
+"""The facts: film metadata from IMDb and Wikidata, fetched, stored and joined to a data set."""

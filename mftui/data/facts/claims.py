@@ -52,7 +52,7 @@ class Claims:
         return pl.concat([pl.DataFrame(schema=COLUMNS), self.rows], how="diagonal")
 
     def named(self) -> pl.DataFrame:
-        """Return the rows with labels in place of items. Items without a label are dropped."""
+        """Return the rows with item ids replaced by names, or dropped if they have no name."""
         labels = {item: label for item, label in self.labels.items() if label}
         label = pl.element().replace_strict(labels, default=None, return_dtype=pl.String)
         return self.table().with_columns(
@@ -61,7 +61,10 @@ class Claims:
 
 
 def with_one_series(films: pl.DataFrame) -> pl.DataFrame:
-    """Replace each film's list of series by the smallest series, and add its `series_order`."""
+    """Keep one series for each film, and add the film's position in it as `series_order`.
+
+    The smallest series with at least two films is preferred. Critics' lists are not series.
+    """
     members = films.select("id", "year", "follows", "series")
     members = members.explode("series", empty_as_null=False).drop_nulls("series")
     members = members.filter(~pl.col("series").str.contains(_IS_A_LIST))

@@ -24,7 +24,8 @@ _log = logging.getLogger(__name__)
 def fetch_imdb(files: Sequence[imdb.ImdbFile], progress: Progress, cast_follows: bool) -> None:
     """Download some of IMDb's files and install them at once. Other installed files are kept.
 
-    The crew and the cast both need IMDb's name.basics file, so `cast_follows` keeps it on disk.
+    The crew and the cast both need IMDb's name.basics file. If `cast_follows`, the cast is to be
+    fetched next, so that file is kept on disk.
     """
     extracts, year = _installed_extracts(), date.today().year
     net.check_space(find_paths().downloads, max(file.megabytes for file in files) * 10**6)

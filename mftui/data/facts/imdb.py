@@ -26,8 +26,8 @@ except ImportError:
     from zlib import error as InflateError  # type: ignore[assignment]
 
 BLOCK = 8 << 20  # bytes of text
-FEWEST_VOTES = 100  # the least votes for a film to be kept; a recent film needs only a rating
-FEWEST_VOTES_OTHERWISE = 500  # the same for a short, a special or a mini-series
+FEWEST_VOTES = 100  # A film with fewer votes is left out, unless it is recent and has a rating.
+FEWEST_VOTES_OTHERWISE = 500  # A short, special or mini-series with fewer votes is left out.
 RECENT_YEARS = 2
 
 TYPES = {
@@ -54,7 +54,7 @@ class ImdbFile:
     columns: tuple[str, ...]  # the columns to read; the first is the id of a title or a person
     wanted: Callable[[Frames, int], pl.Series | None]  # the ids to keep, given earlier files
     select: Callable[[pl.LazyFrame], pl.LazyFrame]
-    also: Callable[[], pl.Expr] = lambda: pl.lit(False)  # rows that are kept whatever their id
+    also: Callable[[], pl.Expr] = lambda: pl.lit(False)  # selects rows to keep even if not `wanted`
 
 
 def number(text: str | pl.Expr) -> pl.Expr:
@@ -168,7 +168,7 @@ NAMES = ImdbFile(
     lambda frames, _: credits(frames)["person"].unique(),
     _names,
 )
-# In the order of reading: earlier files decide which rows of later ones are kept.
+# The files are read in this order, since earlier files decide which rows of later ones are kept.
 FILES = (RATINGS, BASICS, CREW, PRINCIPALS, NAMES)
 
 
@@ -252,7 +252,10 @@ def _numbers(file: ImdbFile, cells: pl.Series) -> pl.Series:
 
 
 def find_files(folder: Path) -> dict[ImdbFile, Path]:
-    """Find IMDb's files in a folder. The cast's file may be missing, or all files about people."""
+    """Find IMDb's files in a folder.
+
+    Ratings and basics are required. Crew and names are required if any file about people is there.
+    """
     try:
         paths = {path.name.lower(): path for path in folder.iterdir()}
     except OSError as error:

@@ -16,8 +16,9 @@ from mftui.film import Film
 from mftui.search.match import Matcher
 from mftui.tables.columns import map_distinct
 
-# A data set without ids is taken to hold real films if this share of them is found on IMDb. Without
-# years the share is higher, since IMDb has a film of nearly any short title.
+# A data set without IMDb ids is joined to the facts only if enough of its films are found on IMDb:
+# FOUND_WITH_YEAR of them by title and year, or FOUND_AT_ALL with or without a year. The second
+# share is higher, since IMDb has a film of nearly any short title.
 FOUND_WITH_YEAR, FOUND_AT_ALL = 0.1, 0.5
 
 _GENRE_NAMES = (
@@ -71,7 +72,7 @@ def _films(facts: Facts) -> pl.DataFrame:
     )
     is_short = pl.col("genres").str.contains("Short") & (pl.col("type") != "mini-series")
     titles = with_one_series(titles.join(facts.claims.named(), "id", "left", maintain_order="left"))
-    # Prefer an original title that only has a digit for a letter: people know Se7en, not Seven.
+    # Prefer an original title of equal length with a digit inside a word: Se7en, not Seven.
     title, original = pl.col("title"), pl.col("original")
     is_stylised = original.str.contains(r"[A-Za-z]\d[a-z]") & (
         original.str.len_chars() == title.str.len_chars()
@@ -91,7 +92,7 @@ def _films(facts: Facts) -> pl.DataFrame:
 
 
 def _common_name() -> pl.Expr:
-    """The Wikipedia article's name, unless IMDb has that title: Kuroneko, for Black Cat."""
+    """The title of the film's Wikipedia article, if IMDb lacks it: Kuroneko, for Black Cat."""
     name = pl.col("article").str.replace(_QUALIFIER, "")
     return pl.when(name != pl.col("title"), name.ne_missing(pl.col("original"))).then(name)
 
@@ -170,7 +171,7 @@ def _with_facts(own: pl.DataFrame, films: pl.DataFrame) -> pl.DataFrame:
 
 
 def _without_lapsed_ids(movies: pl.DataFrame, films: pl.DataFrame, n_own: int) -> pl.DataFrame:
-    """Blank the ids that IMDb has replaced, so that a film's two rows count as duplicates.
+    """Blank the IMDb ids that seem out of date, so that `find_twins` pairs a film's two rows.
 
     IMDb merges ids without forwarding them, so a data set's film can reappear under a new id.
     """
@@ -188,7 +189,7 @@ def _credits(
     frames = facts.frames
     names = frames.get(imdb.NAMES.name, pl.DataFrame(schema={"id": pl.Int32, "name": pl.String}))
     rows = movies.select("imdb_id", row=_ROW).join(films.select("imdb_id", "id"), "imdb_id")
-    # Files of different days can credit a title or a person that the others lack.
+    # IMDb's files may date from different days, so drop credits whose title or person is missing.
     names = names.unique("id").rename({"id": "person"})
     credits = imdb.credits(frames).filter(pl.col("person").is_in(names["person"].implode()))
     credits = credits.join(rows.select("id", "row"), "id").select("row", "role", "order", "person")
@@ -206,7 +207,7 @@ def _credits(
 
 
 def _identify(stated: pl.DataFrame, credits: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
-    """Give each name the IMDb id of its most credited namesake, or else a new, negative id."""
+    """Give each name the id of IMDb's most credited person so named, or a new, negative id."""
     busiest = names.join(stated, "name", "semi").join(credits["person"].value_counts(), "person")
     busiest = busiest.sort("count", "person").unique("name", keep="last").drop("count")
     new = -pl.col("name").rank("dense").cast(pl.Int32)

@@ -1,4 +1,4 @@
-"""Picking out what a film is about from the opening of its article."""
+"""Picking out the premise of a film from the opening of its Wikipedia article."""
 
 import re
 
@@ -27,7 +27,8 @@ def premise(opening: str) -> str:
     """Return the sentences that tell the story or, if none does, the whole first paragraph."""
     paragraphs = [_SENTENCE_END.split(paragraph) for paragraph in opening.split("\n")]
     for number, sentences in enumerate(paragraphs[:2]):
-        # Skip the article's first sentence, which is like "X is a 1995 crime film by Y".
+        # Start at a sentence with words like "follows" or "tells", or at one without credits in the
+        # first paragraph, except its opening "X is a 1995 crime film by Y".
         for at, sentence in enumerate(sentences):
             if _TELLS.search(sentence) or (at and not number and not _CREDITS.search(sentence)):
                 rest = sentences[at + 1 :]

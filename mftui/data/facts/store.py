@@ -20,7 +20,7 @@ CLAIMS = "origins"  # the name under which the claims are stored in wikidata.zip
 
 @dataclass(frozen=True, eq=False)
 class Extract:
-    """What was kept of one of IMDb's files."""
+    """The rows and columns that were kept from one of IMDb's files."""
 
     rows: pl.DataFrame
     wanted: pl.Series | None  # the ids that were looked for; None for all
@@ -34,7 +34,7 @@ class Extract:
 @dataclass(frozen=True, eq=False)
 class Facts:
     extracts: Mapping[str, Extract]  # keyed by the name of IMDb's file
-    year: int  # The year the files were read. "Recent" is measured from it.
+    year: int  # The year when the files were read, which decides which films count as recent.
     claims: Claims = field(default_factory=Claims)
 
     @property

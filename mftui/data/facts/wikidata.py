@@ -17,12 +17,13 @@ from mftui.text import plain
 # The second address is being retired in the spring of 2027, and is used only if the first fails.
 ENDPOINTS = ("https://query-next.wikidata.org/sparql", "https://query.wikidata.org/sparql")
 TIMEOUT = 75  # seconds; the service may be silent for 60 while it runs a query
-QUERIES_A_MINUTE = 30  # at most, and one at a time
+QUERIES_A_MINUTE = 30  # the rate limit; queries are also sent one at a time
 AT_ONCE = 500  # films in a query
 IN_ONE_RUN = 50_000  # the most films in a run: roughly those with 1,000 votes
 # Install the results after this many queries. Each install makes an open app update its model.
 INSTALL_AFTER = (1, 4, 16, 64)
-ASK_AGAIN_DAYS = 30  # after which a recent film is looked up again, as its entry may have grown
+# After this many days a recent film is looked up again, as its entry may have grown.
+ASK_AGAIN_DAYS = 30
 
 # One query returns the items and their labels, so that each answer is usable alone. It groups by
 # item before finding labels, since a country has hundreds, which would be filtered for each film.
@@ -48,7 +49,8 @@ _PATTERNS = {column: f"?film wdt:{name} ?value" for column, name in ITEM_PROPERT
     "schema:name ?value",
 }
 _VARIABLES = ("column", "value", "ids", "en", "mul", "code")
-_ITEM = r"/entity/(Q\d+)$"  # This skips Wikidata's "unknown value", whose address has another form.
+# Extracts an item's id from its URL. It does not match Wikidata's "unknown value".
+_ITEM = r"/entity/(Q\d+)$"
 
 
 def fetch_claims(facts: Facts, progress: Progress) -> None:
@@ -64,7 +66,7 @@ def fetch_claims(facts: Facts, progress: Progress) -> None:
             replace(progress, label="Asking Wikidata").report(done / n_batches)
             claims |= ask_about(ids[:AT_ONCE].to_list(), progress)
             ids = ids[AT_ONCE:]
-            # The app deletes this file when the person stops the run, so do not recreate it.
+            # The app deletes this file when the user stops the run. Do not recreate it then.
             if store.unfinished_path().exists():
                 installing.keep_unfinished(claims, ids)
             if done + 1 in INSTALL_AFTER:

@@ -23,7 +23,7 @@ LAST_CHOICE_SECONDS = 600  # A failed URL is tried last for this long.
 
 
 def contact() -> str:
-    """Return the contact for the User-Agent: the person's MFTUI_CONTACT, if they have set it."""
+    """Return the user's MFTUI_CONTACT, cleaned for the User-Agent header, or "" if unset."""
     return re.sub(r"[^!-~]|[()]", "", os.environ.get("MFTUI_CONTACT", ""))
 
 
@@ -65,7 +65,8 @@ def ask(
         # Raise the failure with the shortest pause, so that `retrying` waits the least.
         raise min(failures.values(), key=lambda error: getattr(error, "pause", math.inf))
 
-    # Give up on a long pause: other downloads may be waiting, and the app resumes later.
+    # Give up if the site asks for a pause of over a minute: other downloads may be waiting, and the
+    # app resumes this one later.
     return net.retrying(attempt, progress, longest_pause=MINUTE)
 
 

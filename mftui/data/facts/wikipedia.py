@@ -8,7 +8,7 @@ from mftui.progress import Progress
 from mftui.text import plain
 
 API = "https://en.wikipedia.org/w/api.php"
-REQUESTS, REQUESTS_WITH_CONTACT = 10, 200  # the requests allowed in a minute
+REQUESTS, REQUESTS_WITH_CONTACT = 10, 200  # the limits a minute, without and with MFTUI_CONTACT
 AT_ONCE = 20  # the most articles that the API returns for one request
 LONGEST_OPENING = 4000  # characters
 _FORM = {
@@ -35,7 +35,8 @@ def fetch_openings(articles: Sequence[str], progress: Progress) -> dict[str, str
         for article in articles:
             title = spelt.get(article, article)
             text = texts.get(moved.get(title, title))
-            # In a partial answer, an article without text may only have been left out.
+            # If the answer is incomplete ("continue"), a missing text may still exist, so do not
+            # record it as empty.
             if text is not None or "continue" not in answer:
                 paragraphs = map(plain, (text or "")[:LONGEST_OPENING].split("\n"))
                 openings[article] = "\n".join(filter(None, paragraphs))
