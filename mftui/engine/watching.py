@@ -68,7 +68,7 @@ class WatchModel:
     def broad(self) -> tuple[Indices, Floats]:
         """The BROAD most popular rows, and their values in the columns that are used.
 
-        The "lovers" and "novelty" columns are 0 here, since only `Placement.films` fills them.
+        The "lovers" and "novelty" columns are 0 here. Filling them gives no better shortlist.
         """
         placement = self.placement
         rows = placement.order[:BROAD]

@@ -84,7 +84,7 @@ class Listing:
                 row,
                 entry=entry,
                 note=note or "",
-                about=tags or sorted(movie["genres"], key=self._genre_places().__getitem__),
+                about=tags or sorted(movie["genres"], key=self.genre_places().__getitem__),
                 count=ratings,
                 mean=float(crowd.means[row]) if ratings else None,
                 predicted=predicted,
@@ -94,14 +94,14 @@ class Listing:
 
     def first_about(self, rows: Rows) -> pl.Series:
         """The first item of each card's `about`, computed in bulk for sorting."""
-        catalog, places = self.session.catalog, self._genre_places()
+        catalog, places = self.session.catalog, self.genre_places()
         names = pl.Enum(list(places))
         rarest = catalog.movies["genres"][rows].cast(pl.List(names)).list.sort().list.first()
         tags = catalog.tags.table().unique("row", keep="first")
         tag = pl.Series(rows).replace_strict(tags["row"], tags["tag"], default=None)
         return tag.cast(pl.String).fill_null(rarest.cast(pl.String))
 
-    def _genre_places(self) -> dict[str, int]:
+    def genre_places(self) -> dict[str, int]:
         """Number the genres from the rarest up, since a rare genre says the most about a film."""
 
         def places() -> dict[str, int]:

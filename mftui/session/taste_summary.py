@@ -102,9 +102,8 @@ def crowd_error(session: Session) -> float:
     """The RMSE of predicting each of the person's ratings by the film's mean rating."""
     crowd, (rows, stars) = session.crowd, session.profile.rated()
     overall = np.nansum(crowd.means * crowd.counts) / max(1, crowd.size)
-    return float(
-        np.sqrt(np.mean((np.nan_to_num(session.mean_stars[rows], nan=overall) - stars) ** 2))
-    )
+    errors = np.nan_to_num(session.mean_stars[rows], nan=overall) - stars
+    return float(np.sqrt(np.mean(errors**2)))
 
 
 def _by_tag(catalog: Catalog, mine: Stars) -> list[Leaning]:

@@ -16,6 +16,7 @@ from mftui.data.sources import find_source
 from mftui.errors import MftuiError
 from mftui.session.crowd import Crowd, open_crowd
 from mftui.session.datasets import settle_crowd
+from mftui.session.listing import Listing
 from mftui.session.models import memory_warning, warm_model
 from mftui.session.notices import opening_notice
 from mftui.session.preferences import Preferences, Recipe
@@ -24,6 +25,7 @@ from mftui.session.session import Session
 from mftui.storage import drop_read_ahead
 from mftui.ui.keys import keymap_of
 from mftui.ui.messages import Notice, SessionChanged, SessionOpened
+from mftui.ui.pages import PAGES
 from mftui.ui.setup import Setup
 from mftui.ui.tasks import Task, Tasks
 
@@ -257,8 +259,11 @@ class Workers(Tasks):
 
 
 async def _warm(session: Session, task: Task) -> None:
-    """Build the search index and import the commands, so that their first use does not wait."""
+    """Build the search index and import the commands and pages, so that no key waits for them."""
     await asyncio.sleep(FIRST_PAINT)
     await task.run(import_module, "mftui.ui.actions")
     await task.run_gently(session.crowd.search.warm)
-    await task.run_gently(import_module, "mftui.ui.flows.table")
+    await task.run(Listing(session).genre_places)
+    views = (f"views.{page.view.partition(':')[0]}" for page in PAGES.values())
+    for module in ("flows.table", *dict.fromkeys(views)):
+        await task.run_gently(import_module, f"mftui.ui.{module}")

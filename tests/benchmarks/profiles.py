@@ -82,7 +82,9 @@ def time_app(home, size):
         times["rating"] = tail([rate(terminal, turn, rng) for turn in range(60)])
         times["letter"] = tail(search(terminal))
         for page, key in PAGES.items():
-            if took := type_key(terminal, key):  # Without the facts, no film has people.
+            # Taste's error figure comes later, from the background. Without the facts, no film has
+            # people, so that key changes nothing.
+            if took := type_key(terminal, key, first=page == "taste"):
                 times[page] = took * 1000
         times["answer"] = tail([type_key(terminal, rng.choice("2345 ")) for _ in range(20)])
         terminal.send("\x1b")

@@ -32,6 +32,7 @@ class Fetched(Generic[T]):
         session = self._background.session
 
         async def fetch(task: Task) -> None:
+            await task.run(task.progress.check)  # Waits until the page itself has been painted.
             self._found = session, await task.run(work, task.progress)
 
         if self._asked_for != (session, state):
