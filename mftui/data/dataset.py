@@ -160,6 +160,12 @@ class Catalog:
         is_feature = self.movies.select(pl.when(is_own).then(as_own).otherwise(as_added))
         return np.asarray(is_feature.to_series().to_numpy() & ~self.adult)
 
+    def other_than(self, rows: NDArray[np.integer[Any]]) -> NDArray[np.bool_]:
+        """False for these rows and for other rows of the same films, and True elsewhere."""
+        others = np.ones(len(self.twins), bool)
+        others[self.twins[rows]] = False
+        return others.take(self.twins)
+
     def film(self, row: int) -> Film:
         return Film(*(self.movies[name][row] for name in ("title", "year", "imdb_id", "tmdb_id")))
 

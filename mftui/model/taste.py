@@ -103,7 +103,7 @@ class Taste:
     @cached_property
     def unrated(self) -> Mask:
         """True for each film that the person has not rated under any of its ids."""
-        return self.other_than(self.rows)
+        return self.catalog.other_than(self.rows)
 
     @cached_property
     def listable(self) -> Mask:
@@ -127,7 +127,7 @@ class Taste:
     def next_question(self, skipped: Iterable[int] = ()) -> int | None:
         """The row to ask about next, given the rows skipped as unseen; None if none is left."""
         unseen = np.fromiter(skipped, np.intp)
-        allowed = self.unrated & self.other_than(unseen) & self.listable
+        allowed = self.unrated & self.catalog.other_than(unseen) & self.listable
         if not allowed.any():
             return None
         asked = self.person.likeness, self.person.history, unseen
@@ -142,12 +142,6 @@ class Taste:
         rows, now = np.asarray(rows, np.intp), self.person.history.now
         for start in range(0, len(rows) or 1, ROWS_AT_ONCE):
             yield self.placement.films(rows[start : start + ROWS_AT_ONCE], now)
-
-    def other_than(self, rows: Indices) -> Mask:
-        twins = self.catalog.twins
-        others = np.ones(len(twins), bool)
-        others[twins[rows]] = False
-        return others.take(twins)
 
 
 def rows_of(catalog: Catalog, movie_ids: Iterable[MovieId]) -> Indices:
@@ -191,7 +185,7 @@ def rank(
     unrated = np.logical_and.reduce([taste.unrated for taste in tastes])
     history = tastes[0].person.history
     if allowed is None:
-        allowed = ~catalog.adult & tastes[0].other_than(history.marks.rows)
+        allowed = ~catalog.adult & catalog.other_than(history.marks.rows)
     on_page = ranking.on_page(tastes[0].placement, page, history.now)
     allowed = allowed & on_page & (listable | asked) & (unrated | rated)
     party, dials = [taste.person for taste in tastes], ranking.Dials(page, gems, variety, not asked)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from mftui.arrays import Mask, Rows
+from mftui.arrays import Mask
 from mftui.engine.ranking import Page, on_page
 from mftui.model.model import Model
 from mftui.model.taste import rank
@@ -58,14 +58,14 @@ class Recommender:
             for each in self.session.party
             for rows in (each.rated()[0], each.marked("seen"), each.marked("hidden"), each.likely())
         ]
-        return self._other_than(gone)
+        return self.session.catalog.other_than(np.concatenate(gone))
 
     def candidates(self, page: Page) -> Mask:
         """True for each film that a page may recommend, before the query narrows them."""
         session, unseen = self.session, self.unseen()
         # The Picks and Finds pages omit the watchlist, whose films the person already knows of.
         if page != "new" and not session.select(session.steering.query).asks_for_own:
-            unseen &= self._other_than([session.profile.marked("listed")])
+            unseen &= session.catalog.other_than(session.profile.marked("listed"))
         if not session.model:
             return unseen & (page == "picks")
         taste = session.taste()
@@ -97,11 +97,6 @@ class Recommender:
     def _asked_for(self, listable: bool) -> Mask:
         session = self.session
         return session.allowed(session.select(session.steering.query), listable)
-
-    def _other_than(self, rows: Sequence[Rows]) -> Mask:
-        """False for these rows and for other rows of the same films, and True elsewhere."""
-        twins = self.session.catalog.twins
-        return ~self.session.mask_of(twins[np.concatenate(rows)].astype(np.intp))[twins]
 
     def _all_of(self, rows: Sequence[int], steering: Steering) -> Ranking:
         """Rank every row. Ranking drops a film's duplicate rows, so add them with a match of 0."""
