@@ -32,7 +32,7 @@ ROWS_AT_ONCE = 16_000
 class Credits:
     """Z, films × makers. One person in two roles is two makers, and maker 0 is a blank."""
 
-    makers: Indices  # slots × films
+    makers: Indices  # slots × films: the maker in each slot, which is a column of Z
     shares: Floats  # slots × films: Z's values, 0 for a blank
     n_makers: int
 

@@ -1,9 +1,10 @@
-"""The stars that one person would give each film.
+"""Predicting the stars that one person would give each film.
 
-It is one regression (see taste.py) on the model's design, and on the film's metadata and makers. If
-the ratings have dates, the person's level (their bias) and their weight on a film's mean rating
-drift, by a random walk back from today, as in timeSVD++ (Koren, 2009). Without metadata most
-weights are 0, which leaves the crowd's own model.
+Each person has one regression (see taste.py). Its inputs are the film's factors or features and,
+depending on the model, its metadata and makers (directors, writers, cast and series).
+
+Under `hybrid`, if the ratings have dates, the person's level (their bias) and their weight on a
+film's mean rating drift, by a random walk back from today, as in timeSVD++ (Koren, 2009).
 """
 
 from collections.abc import Mapping
@@ -152,7 +153,7 @@ class StarRegression:
         return terms | {"crowd's shift": self._shift}
 
     def rating_terms(self) -> dict[str, Floats]:
-        """Return the terms that affect the ratings given, but not predictions for other films."""
+        """Return terms that explain each past rating. Only "familiarity" enters predictions too."""
         history, (days, sizes) = self.history, self.history.day_groups
         return {
             "from memory": history.dated * (sizes[days] > FROM_MEMORY),

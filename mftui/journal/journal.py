@@ -45,7 +45,8 @@ class Journal(AbstractContextManager["Journal"]):
         self._db = open_journal(paths.journal, bool(files), lambda: self._back_up_before("upgrade"))
         self._file = paths.journal.stat()
         self._is_open = True
-        # Number new changes above every backup's, in case an older journal was put back by hand.
+        # New revisions must exceed every backup's revision, even if someone has replaced the
+        # journal with an older copy.
         self._revision_floor = backups.latest_revision(files)
         self._backing_up: threading.Thread | None = None
         self._backed_up_at = time.monotonic()

@@ -189,7 +189,8 @@ class Resolver:
                 found[name] = RowFit(row, (), certainty, id_)
                 if title != name.film.title and name in self.learnt:
                     retitled.append(name)
-        # If the row found by a learnt id has another title, prefer a sure match by title.
+        # An id remembered from an earlier match may lead to a row with a different title. Match
+        # those names again by title, and use that match if it is sure.
         return found | {n: fit for n, fit in self._matched(retitled, {}).items() if fit.is_sure}
 
     def _by_matcher(self, names: list[Name]) -> dict[Name, RowFit]:

@@ -63,7 +63,7 @@ class RatedFilms:
         asked = np.asarray(rows, np.intp)
         alike = likeness.between(asked, self.history.rows[among])
         nearest = np.argsort(-alike, axis=1, kind="stable")[:, :KEPT]
-        # Two films are neighbours if either is among the other's nearest.
+        # Likeness is not symmetric. Two films are neighbours if it reaches NEIGHBOUR either way.
         columns, places = np.unique(nearest, return_inverse=True)
         back = likeness.between(self.history.rows[among[columns]], asked)
         titles, twins, found = self.catalog.movies["title"], self.catalog.twins, []

@@ -14,8 +14,8 @@ from mftui.search.catalog import Titled, cached, folded_names
 from mftui.search.titles import fold, fold_all, loosen, loosen_all
 
 SUBTITLE = re.compile(r": | [-–—] ")
-# Each pattern marks with a line break where a title's parts meet. Besides subtitles, they find
-# "Monty Python's The Meaning of Life" and "Birdman or (The ...)".
+# Patterns, and replacements that put a line break between a title's parts, shown here as |:
+# "Title|Subtitle", "Monty Python's|The Meaning of Life", "Birdman|The Unexpected Virtue...".
 _BEFORE_PART = {
     rf"{SUBTITLE.pattern}|[,;] or[,:]? | or: | or \(": "\n",
     r"(?: or|(\w\w\w['’]s)) The ": "${1}\nThe ",

@@ -20,7 +20,8 @@ TIMEOUT = 75  # seconds; the service may be silent for 60 while it runs a query
 QUERIES_A_MINUTE = 30  # the rate limit; queries are also sent one at a time
 AT_ONCE = 500  # films in a query
 IN_ONE_RUN = 50_000  # the most films in a run: roughly those with 1,000 votes
-# Install the results after this many queries. Each install makes an open app update its model.
+# Install the results so far when the count of queries reaches each of these. The gaps grow because
+# each install makes a running app update its model.
 INSTALL_AFTER = (1, 4, 16, 64)
 # After this many days a recent film is looked up again, as its entry may have grown.
 ASK_AGAIN_DAYS = 30
