@@ -104,7 +104,11 @@ def as_ratings(reading: Reading, block: Table, rows_before: int = 0) -> Table:
     for needed in ("user", role, "rating"):
         if needed not in reading.columns and not reading.labels:
             raise MftuiError(f"{block.name} has no column for the {needed}, which a data set needs")
+        if (name := reading.columns.get(needed)) in block.unreadable:
+            raise MftuiError(f"{block.name}: the column {name} must hold numbers or text")
     rows = apply(reading, tidy(block), rows_before)
+    if rows.cut_short and rows.frame["rating"][-1] is None:  # The last row is half written.
+        rows = rows.head(-1)
     frame = rows.frame
     rows.refuse(frame["score"].is_nan(), frame["rating"], "the rating {} is not a number")
     is_film = pl.col("other").is_null() & pl.col("doubt").is_null()

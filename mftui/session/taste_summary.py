@@ -26,7 +26,7 @@ FEWEST_FOR_A_TAG = 3  # A tag is reported only if at least this many rated films
 # A tag is reported only if its films are at least this many stars from the person's mean.
 LEAST_FOR_A_TAG = 0.15
 MOST_DISAGREEMENTS = 12
-MOST_AT_AN_END = 20  # A long list, such as the actors, keeps this many at each end.
+MOST_AT_AN_END = 20  # Only this many of the best-rated and the worst-rated people are kept.
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ def _leanings(
     kept = np.flatnonzero(counts >= fewest)
     means = totals[kept] / (counts[kept] + damping)
     order = np.lexsort((names.gather(kept).to_list(), -means))
-    ends = np.delete(order, np.s_[MOST_AT_AN_END:-MOST_AT_AN_END])
+    ends = np.delete(order, np.s_[MOST_AT_AN_END:-MOST_AT_AN_END]) if are_people else order
     return [
         Leaning(names[group], mean, int(counts[group]), group if are_people else None)
         for group, mean in zip(kept[ends].tolist(), means[ends].tolist(), strict=True)

@@ -40,6 +40,8 @@ class Table:
     separator: str = ","
     encoding: str = ""  # the encoding's name, or "" for UTF-8
     flaws: tuple[tuple[str, str], ...] = ()  # where each malformed row is, and what is wrong
+    cut_short: bool = False  # whether the file breaks off in this table's last row
+    unreadable: tuple[str, ...] = ()  # a frame's columns that were blanked, such as its structs
 
     @property
     def is_positional(self) -> bool:
@@ -71,7 +73,7 @@ class Table:
         return self
 
     def head(self, rows: int) -> "Table":
-        return replace(self, frame=self.frame[:rows], lines=self.lines[:rows])
+        return replace(self, frame=self.frame[:rows], lines=self.lines[:rows], cut_short=False)
 
     def filter(self, keep: pl.Series) -> "Table":
         return replace(self, frame=self.frame.filter(keep), lines=self.lines.filter(keep))
@@ -222,14 +224,17 @@ def _parse(text: str, breaks: int, line: int, name: str, header: Header) -> Tabl
         lines = pl.Series(list(rows), dtype=pl.Int64)
     if not text.isascii() or any(mark in text for mark in ' "\t'):
         frame = frame.select(pl.all().str.strip_chars().replace("", None))
+    lacks_cells = text.count(header.separator, text.rfind("\n") + 1) < len(schema) - 1
     table = Table(name, frame, lines, has_header=header.is_written, flaws=tuple(flaws))
+    table = replace(table, cut_short=unfinished and lacks_cells and len(frame) > 0)
     if not frame.to_series().has_nulls() and (frame.to_series() != header.names[0]).all():
         return table
     drop = pl.all_horizontal(pl.all().is_null())
     if header.is_written and len(schema) > 1:  # Files joined end to end have the header again.
         names = enumerate(header.names[:50])
         drop |= pl.all_horizontal(pl.nth(at).eq_missing(cell or None) for at, cell in names)
-    return table.filter(frame.select(~drop).to_series())
+    keep = frame.select(~drop).to_series()
+    return replace(table, cut_short=table.cut_short and keep[-1]).filter(keep)
 
 
 def _parse_regular(

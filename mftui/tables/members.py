@@ -37,9 +37,11 @@ def read_member(member: Member, find_header: FindHeader) -> Iterator[Table]:
 
 
 def frame_table(name: str, frame: pl.DataFrame) -> Table:
-    columns = map(pl.Series.alias, map(_as_cells, frame), column_names(frame.columns))
+    given = list(map(pl.Series.alias, frame, column_names(frame.columns)))
+    cells = pl.DataFrame([_as_cells(column).alias(column.name) for column in given])
+    blanked = tuple(column.name for column in given if column.count() > cells[column.name].count())
     lines = pl.int_range(1, len(frame) + 1, eager=True)
-    return Table(name, pl.DataFrame(list(columns)), lines, unit="row")
+    return Table(name, cells, lines, unit="row", unreadable=blanked)
 
 
 def _as_cells(column: pl.Series) -> pl.Series:

@@ -224,5 +224,5 @@ def _unpivot(reading: Reading, block: Table, about: pl.DataFrame, rows_before: i
         rating=cells.replace(CROSSES, None).gather(column * height + row),
     )
     is_summary = map_distinct(names, lambda name: TableColumn(name).is_called(SUMMARY), pl.Boolean)
-    table = replace(block, frame=frame, lines=block.lines.gather(row))
+    table = replace(block, frame=frame, lines=block.lines.gather(row), cut_short=False)
     return table.filter(~is_summary.fill_null(False).gather(row))

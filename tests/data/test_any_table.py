@@ -345,6 +345,17 @@ def test_a_data_frames_lists_are_joined_and_its_other_nested_columns_are_unused(
     )
     data = mftui.load(rows.cast({"user": pl.Categorical}))
     assert (given(data), data.movies["genres"][0].to_list()) == (CLUB, ["Crime", "Drama"])
+    with pytest.raises(MftuiError, match="the column user must hold numbers or text"):
+        mftui.load(rows.with_columns(user="note"))
+
+
+@pytest.mark.parametrize(
+    ("end", "more"), [("Mo,Cas", []), ("Mo,Casino,", ["Casino"]), ("Mo,Casino,\n", ["Casino"])]
+)
+def test_a_file_that_breaks_off_in_a_title_gains_no_film(load, end, more):
+    data = load("user,film,rating\nLu,Heat,5\nLu,Jaws,2\nMo,Jaws,3.5\n" + end)
+    assert given(data) == CLUB
+    assert sorted(data.movies["title"]) == [*more, "Heat", "Jaws"]
 
 
 def test_a_services_file_whose_ratings_are_left_out_is_refused(load):

@@ -31,3 +31,14 @@ def test_ratings_of_films_that_the_catalog_lacks_are_only_counted(small_set):
         drawn = summarise_taste(session)
     assert (drawn.mean, drawn.generosity) == (4, None)
     assert drawn.genres == drawn.decades == drawn.directors == drawn.disagreements == []
+
+
+def test_every_genre_is_kept(tmp_path):
+    films = "".join(f"{n},Film {n} (1981),Genre {n}\n" for n in range(45))
+    (tmp_path / "movies.csv").write_text("movieId,title,genres\n" + films)
+    ratings = "".join(f"1,{n},{1 + n % 5}\n" for n in range(45))
+    (tmp_path / "ratings.csv").write_text("userId,movieId,rating\n" + ratings)
+    with open_session(None, str(tmp_path)) as session:
+        for row in range(45):
+            session.profile.rate(session.catalog.film(row), 4, row)
+        assert len(summarise_taste(session).genres) == 45
