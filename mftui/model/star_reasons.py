@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from mftui.engine.evidence import Evidence, Maker, Part
-from mftui.model.rated_films import RatedFilm, RatedFilms, felt, listed, titles
+from mftui.model.rated_films import LOVED, RatedFilm, RatedFilms, felt, listed, titles
 from mftui.text import count
 
 LEAST = 0.03  # Parts smaller than this many stars are merged into one remainder.
 NEGLIGIBLE = 0.005  # A remainder smaller than this would print as 0, so it joins the baseline.
+GOOD = 3.5  # Ratings from here up read as praise, so a reader expects them to add stars.
 NAMED = 3  # the most rated films that one reason names
 # Each kind of part has two phrases: for when it adds stars, and for when it subtracts them.
 _WORDS = {
@@ -22,7 +23,7 @@ _WORDS = {
     "lack": ("it is unlike the {} that you mark down", "it is unlike the {} that you like"),
     "rest": ("smaller things",) * 2,
 }
-_LABELS = {"level": "your usual stars", "factors": "your taste", "rest": "the rest"}
+_LABELS = {"level": "your rating habits", "factors": "your taste", "rest": "the rest"}
 _FILMS_WITH = {
     "genres": "{} films",
     "year": "films from {}",
@@ -55,8 +56,13 @@ class Reason:
         """Yield ever shorter phrases for this reason, so that the detail pane can fit one."""
         for n in range(min(len(self.films), 2), 0, -1):
             yield f"you {felt(self.films[:n])} {titles(self.films[:n])}"
-        if self.given:
+        if self._surprise:
+            yield f"{self.subject}: {self._mean:.1f}★, {self._surprise}"
+            yield f"{self.subject}: {self._surprise}"
+            yield self.subject
+        elif self.given:
             yield f"{self.subject}: {self._mean:.1f}★ for {count(len(self.given), 'film')}"
+            yield f"{self.subject}: {self._mean:.1f}★"
             yield self.subject
         else:
             yield _WORDS[self.kind][self.stars < 0].format(self.subject)
@@ -72,12 +78,25 @@ class Reason:
         if self.given:
             films = f"{count(len(self.given), 'film')} {LINKS[self.kind]} {self.subject}"
             average = " on average" * (len(self.given) > 1)
-            lean = "counts for it" if self.stars > 0 else "is less than expected"
+            lean = "counts for it" if self.stars > 0 else "counts against it"
+            lean = f"is {self._surprise}" if self._surprise else lean
             return f"You gave {films} {self._mean:.1f}★{average}, which {lean}"
         text = _WORDS[self.kind][self.stars < 0].format(self.subject)
         if self.films:
             text += f": you gave {listed(f'{film.title} {film.stars:g}★' for film in self.films)}"
         return text[0].upper() + text[1:]
+
+    @property
+    def is_puzzling(self) -> bool:
+        """Whether a maker whom the person loves subtracts stars, as the model expected more yet."""
+        return bool(self.given) and self.stars < 0 and self._mean >= LOVED
+
+    @property
+    def _surprise(self) -> str:
+        """Why a maker's good ratings subtract stars, or poor ratings add stars; otherwise ""."""
+        if not self.given or (self.stars > 0) == (self._mean >= GOOD):
+            return ""
+        return "more than expected" if self.stars > 0 else "less than expected"
 
     @property
     def _mean(self) -> float:
@@ -106,8 +125,8 @@ class Explainer:
         baseline, *others = merged.values()
         others.sort(key=lambda reason: -abs(reason.stars))
         large = [reason for reason in others if abs(reason.stars) >= LEAST]
-        shown = large[:limit]
-        rest = sum(reason.stars for reason in others[len(shown) :])
+        shown = [reason for reason in large if not reason.is_puzzling][:limit]
+        rest = sum(reason.stars for reason in others if reason not in shown)
         shown = [self._with_films(row, r) if r.kind == "factors" else r for r in shown]
         if abs(rest) < NEGLIGIBLE:
             return [replace(baseline, stars=baseline.stars + rest), *shown]

@@ -1,13 +1,14 @@
 """The reasons for a film's stars, and the sentence that says why it is on a page."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from mftui.engine.likeness import NEIGHBOUR
 from mftui.model.rated_films import RatedFilm
-from mftui.model.star_reasons import LEAST
+from mftui.model.star_reasons import LEAST, Explainer, Reason
 from mftui.model.why import Why
 
 STAR_WARS, EMPIRE, FARGO, TITANIC = 260, 1196, 608, 1721
@@ -75,3 +76,24 @@ def test_a_shorter_wording_drops_whole_titles():
         "Because you loved Yi Yi.",
         "It is like a film that you loved.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("stars", "given", "words", "ending"),
+    [
+        (0.1, 5, "Ozu: 5.0★ for 1 film", "counts for it"),
+        (-0.1, 2, "Ozu: 2.0★ for 1 film", "counts against it"),
+        (-0.1, 4, "Ozu: 4.0★, less than expected", "is less than expected"),
+        (0.1, 3, "Ozu: 3.0★, more than expected", "is more than expected"),
+    ],
+)
+def test_a_makers_part_says_so_when_it_goes_against_the_stars_given(stars, given, words, ending):
+    reason = Reason("director", stars, "Ozu", (given,))
+    assert next(reason.wordings()) == words and reason.sentence.endswith(ending)
+
+
+def test_a_loved_maker_is_never_named_as_costing_stars(monkeypatch):
+    parts = [Reason("baseline", 4), Reason("director", -0.04, "Ozu", (5,)), Reason("level", 0.03)]
+    monkeypatch.setattr(Explainer, "_of_part", lambda self, row, part: part)
+    explainer = Explainer(SimpleNamespace(parts=lambda row: parts), None, str, True)
+    assert explainer.reasons(0, None) == [parts[0], parts[2], Reason("rest", -0.04)]
