@@ -41,7 +41,10 @@ class StatusLine(LineView):
         if width_of(self.message + work) <= width:
             return [apart(self.message, work, width)]
         if len(self.message) == 1:
-            return wrapped(self.message[0].text, width, self.message[0].style)[:MOST_LINES]
+            lines = wrapped(self.message[0].text, width, self.message[0].style)[:MOST_LINES]
+            # Setup's news stays until the next key, and must not hide its long downloads.
+            is_setup = self._background.running("facts", "crowd", "wikidata")
+            return [*lines, fit(work, width, right=True)] if is_setup else lines
         return [apart(self.message, [], width)]
 
     def _work(self, width: int) -> Line:

@@ -114,6 +114,18 @@ async def test_a_film_that_no_catalog_has_is_added_by_hand(launch, saved):
     async with launch() as person:
         await person.type("/Past Lives\na (2023)\n4y+")
         assert saved() == {"Past Lives": 4.5} and "2023" in person.cursor_line
+        await person.type("aAftersun (2022)\n5")
+        assert saved() == {"Past Lives": 4.5, "Aftersun": 5}
+
+
+async def test_the_pane_says_how_to_settle_a_title_that_fits_two_films(launch, bring, tmp_path):
+    (folder := tmp_path / "remakes").mkdir()
+    (folder / "movies.csv").write_text("movieId,title\n1,Zed (1995)\n2,Zed (1995)\n")
+    (folder / "ratings.csv").write_text("userId,movieId,rating\n1,1,4\n1,2,3\n2,1,5\n2,2,2\n")
+    bring("Title,Year,Rating\nZed,1995,4\n")
+    async with launch(folder) as person:
+        await person.press("y")
+        await person.see("Several films fit your title. Press c")
 
 
 async def test_export_asks_before_it_overwrites(launch, tmp_path, monkeypatch):
@@ -124,7 +136,8 @@ async def test_export_asks_before_it_overwrites(launch, tmp_path, monkeypatch):
         await person.type("/fargo\n4e\n\n\n")
         assert "Overwrite" in person.text
         await person.press("escape")
-        assert target.read_text() == "precious"
+        await person.type("other.csv\n")
+        assert target.read_text() == "precious" and (tmp_path / "other.csv").exists()
         await person.type("e\n\n\ny")
         assert "Fargo,1996,4" in target.read_text()
 
@@ -136,7 +149,8 @@ async def test_a_data_set_is_added_remembered_and_survives_going_missing(
     async with launch("tiny-romance") as person:
         await person.type(f"Da{folder}/\n")
         await person.see("Added club")
-        await person.press("escape")
+        await person.press("enter")
+        assert "Added club" not in person.text
         await person.see("Using club")
         await person.type("/fargo\n4")
     async with launch(None) as person:
@@ -154,6 +168,10 @@ async def test_a_download_shows_its_size_and_terms_first(launch):
         await person.click("ml-32m")
         await person.press("enter")
         assert "download is 239" in person.text and "commercial" in person.text
+        await person.press("escape", "D")
+        await person.click("tiny-blanks")
+        await person.press("d")
+        assert "cannot be removed" in person.text
 
 
 async def test_the_theme_is_remembered(launch):
@@ -161,6 +179,15 @@ async def test_the_theme_is_remembered(launch):
         await person.press("T")
     async with launch() as person:
         assert person.app.theme == "light"
+
+
+async def test_the_ansi_theme_shows_the_page_behind_a_dialog_and_the_text_cursor(launch):
+    async with launch() as person:
+        await person.type("TTpr")
+        assert "A new name" in person.text and "[Picks]" in person.text
+        for part in ("input--cursor", "input--selection"):
+            style = person.app.screen.box.get_component_rich_style(part)
+            assert style.reverse and style.color.is_default and style.bgcolor.is_default
 
 
 async def test_keys_are_remapped_and_the_file_is_left_alone(launch, saved, home):

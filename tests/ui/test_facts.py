@@ -21,6 +21,7 @@ async def test_the_offer_is_made_once_and_nothing_is_fetched_unasked(launch, sit
         await person.press("U")
         for part in ("1,662 MB", "non-commercial", "courtesy of IMDb", "ml-32m", "GroupLens"):
             assert part in person.text
+        assert "needed" in person.text and "‹" not in person.text
         await person.press("enter", "enter", "escape")
     async with launch() as person:
         assert "gets today's films" not in person.text
@@ -166,10 +167,12 @@ async def test_a_later_launch_asks_wikidata_the_rest_unless_told_to_stop(launch,
     async with launch() as person:
         person.app.background.poll()
         await person.see(asked.is_set)
+        person.app.main.say(news := "News that leaves no room for the progress of the download")
+        await person.see(lambda: news in person.text and "Asking Wikidata" in person.text)
         await person.type("U")
         assert "Stop?" in person.text
         await person.type("y")
-        assert not store.unfinished_path().exists()
+        assert not store.unfinished_path().exists() and "have stopped" in person.text
         answer.set()
         await person.see(lambda: facts_status().asked)
 

@@ -47,7 +47,8 @@ async def manage(frame: Frame, every_edition: bool = False) -> None:
         await manage(frame, every_edition=True)
     elif key == "d":
         question = f"Remove {chosen.name}? Your ratings, and any files of your own, are kept."
-        await ask(Confirm("Remove", question, "remove"))
+        if chosen.status not in ("bundled", "available"):  # `remove_dataset` refuses these.
+            await ask(Confirm("Remove", question, "remove"))
         remove_dataset(frame.session.preferences, chosen.name)
         frame.say(f"Removed {chosen.name}")
         if chosen.name == current:
@@ -72,7 +73,7 @@ async def add_dataset(frame: Frame, path: Path, said: Answers) -> None:
             _, said = await ask_how(frame, doubt.file, open_preview, said, doubt, {"enter": "add"})
     frame.background.switch_data(name)
     details = partial(paragraphs, "\n".join(lines), hang=2)
-    await frame.ask(Question(f"Added {name}", {"escape": "close"}, details=details))
+    await frame.ask(Question(f"Added {name}", {"escape": "close", "enter": ""}, details=details))
 
 
 async def _download(frame: Frame, name: str) -> None:

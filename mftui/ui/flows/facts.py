@@ -25,17 +25,18 @@ _ABOUT = {
 async def get(frame: Frame) -> None:
     background, preferences = frame.background, frame.background.preferences
     if background.running("facts", "wikidata"):
-        text = "The downloads are under way. Stop? What has come is kept, to carry on from."
+        text = "The downloads are under way. Stop? They can carry on later from where they stop."
         await frame.ask(Confirm("Today's films", text, "stop"))
         background.setup.stop()
+        frame.say(f"The downloads have stopped: {frame.keymap.label('facts')} starts them again")
         return
     parts = setup.plan(preferences)
-    answers = dict.fromkeys(parts, "yes")
+    answers = {part: "yes" if part in _OPTIONAL else "needed" for part in parts}
 
     def field(part: SetupPart) -> Field:
         size = f"{part.megabytes:,} MB" if part.megabytes else "Wikidata" * (part == WIKIDATA)
         label = f"{size:>8}  {part.name}"
-        choices = ("yes", "no") if part in _OPTIONAL else ("yes",)
+        choices = ("yes", "no") if part in _OPTIONAL else ("needed",)
         about = _ABOUT.get(part, "Only the files that have changed are fetched.")
         return Field(label, answers[part], about, partial(answers.__setitem__, part), choices)
 

@@ -24,9 +24,10 @@ async def add(frame: Frame) -> None:
 
     ask = frame.ask
     text = "Its title and year, such as: Past Lives (2023)"
-    # On an unmatched film, start from its full title, so that it is not added twice.
+    # On an unmatched film, start from its full title, so that it is not added twice. Typing
+    # replaces that title, but adds to a search's words, which often lack only the year.
     typed = str(item) if isinstance(item := frame.view.item, Film) else frame.view.wanted.words
-    film = await ask(Prompt("Add a film", text, accept, typed, fresh=False))
+    film = await ask(Prompt("Add a film", text, accept, typed, fresh=isinstance(item, Film)))
     choices: list[tuple[Line, float | None]] = [
         ([Span(f"{glyphs.stars(stars):6}", "star"), quiet(f"{stars:g}")], stars)
         for stars in HALF_STARS[::-1]

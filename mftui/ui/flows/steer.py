@@ -72,7 +72,7 @@ async def steer(frame: Frame) -> None:
 
     def switch(field: str, kind: str, name: str) -> Field:
         now, apply = _chosen(view.wanted, field).get(name, ANY), partial(set_switch, field, name)
-        help = f"+ asks for a {kind}, and − rules it out."
+        help = f"Enter once for this {kind}, twice to rule it out."
         return Field(name, now, help, apply, WAYS, group=kind.capitalize())
 
     def typed(field: str, label: str, help: str) -> Field:

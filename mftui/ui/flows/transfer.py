@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from mftui.errors import Ambiguous
+from mftui.progress import Cancelled
 from mftui.search.query import Query
 from mftui.tables.answers import Answers
 from mftui.transfer.importing import import_files, previewer
@@ -53,7 +54,12 @@ async def run_import(frame: Frame) -> None:
         if doubt and doubt.option == "person":
             keys["d"] = "as a data set"
         open_preview = partial(previewer, profile, path, file, said)
-        key, answers[file] = await ask_how(frame, file, open_preview, said, doubt, keys)
+        try:
+            key, answers[file] = await ask_how(frame, file, open_preview, said, doubt, keys)
+        except Cancelled:
+            if doubt:
+                raise
+            continue  # The person came from the report, so Esc leads back there.
         if key == "d":
             await add_dataset(frame, path, Answers(sheet=said.sheet, encoding=said.encoding))
             return

@@ -14,7 +14,8 @@ MOST_PEOPLE = 5  # the most people who get a column on a movie night
 # A surname with its particles. A short or hyphenated last word is left alone, since it may be
 # part of a given name, as in Bong Joon Ho and Park Chan-wook.
 _SURNAME = re.compile(
-    r" ((?:(?:d[aeiou]s?|de[lnr]|della|l[ae]|v[ao]n|al|el|st\.) )*[^ -]{3,}(?: [JS]r\.)?)$", re.I
+    r" ((?:(?:d[aeiou]s?|de[lnr]|della|l[ae]|v[ao]n|al|el|ben|st\.) )*[^ -]{3,}(?: [JS]r\.)?)$",
+    re.I,
 )
 
 

@@ -77,7 +77,7 @@ class DetailLayout:
             (0, [parts.outline(detail, inner)]),
             (0, flowed(parts.topics(detail).values(), inner, " · ", 1)),
             (0, self._overview(detail, inner, 2)),
-            (0, parts.why(detail, inner, 1) + yours),
+            (0, (self._doubt(detail, inner) or parts.why(detail, inner, 1)) + yours),
             (0, parts.labelled(For_you=joined(filter(None, stars), "   "))),
             (1, parts.field("", parts.largest_reasons(detail, inner - parts.LABEL))),
         ]
@@ -116,7 +116,7 @@ class DetailLayout:
         offer = self._offer(detail, "gets a synopsis from Wikipedia")
         blocks = [
             (0, about + credits * (not roomy)),
-            (0, parts.why(detail, width, 3 if roomy else 2)),
+            (0, self._doubt(detail, width) or parts.why(detail, width, 3 if roomy else 2)),
             (3, self._overview(detail, width, 6 if roomy else 3) or [offer] * bool(offer)),
             (0, credits * roomy),
             (0, stars + yours + parts.ratings(detail)),
@@ -150,6 +150,13 @@ class DetailLayout:
             title = [Span(f"  {card.title}"), quiet(f" {card.year or ''}")]
             lines.append(apart(title, [stars], min(width, 60)))
         return [fit(line, width) for line in lines]
+
+    def _doubt(self, detail: Detail, width: int) -> list[Line]:
+        """Explain the list's note "one of several"."""
+        if not (detail.card.entry and detail.card.entry.others):
+            return []
+        text = f"Several films fit your title. Press {self._keymap.label('match')} to say which."
+        return wrapped(text, width, "accent")
 
     def _unmatched(self, detail: Detail, width: int) -> list[Line]:
         match, facts = self._keymap.label("match"), self._keymap.label("facts")

@@ -44,7 +44,7 @@ class Form(RowList[Sequence[Field]]):
         style = "star" if field.changed else "plain"
         text = field.value + ("*" if field.changed else "")
         value = [Span("  "), Span(text, style, "edit")]
-        if field.choices and self.active and index == self.cursor:
+        if len(field.choices) > 1 and self.active and index == self.cursor:
             value = [Span("‹ ", "accent", "step(-1)"), value[1], Span(" ›", "accent", "step(1)")]
         labels = max(len(row[0].label) for row in self.items) + 1
         return fit([*fit([quiet(field.label)], min(labels, width // 2 + 2)), *value], width)

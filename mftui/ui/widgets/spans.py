@@ -72,14 +72,15 @@ def joined(parts: Iterable[Line], between: str = " · ") -> Line:
 def flowed(parts: Iterable[Line], width: int, between: str, most: int) -> list[Line]:
     """Wrap the parts onto at most `most` lines, never splitting one. Drop those that do not fit."""
     lines: list[Line] = []
+    ending = between.rstrip()  # follows the last part of each line that another line continues
     for part in parts:
-        if lines and width_of(lines[-1] + part) + len(between) < width:
+        if lines and width_of(lines[-1] + part) + len(between + ending) <= width:
             lines[-1] += [quiet(between), *part]
             continue
         if len(lines) >= most:
             break
         if lines:
-            lines[-1].append(quiet(between.rstrip()))
+            lines[-1].append(quiet(ending))
         lines.append([*part])
     return lines
 
