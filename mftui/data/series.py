@@ -18,6 +18,9 @@ _FEWEST_VOTES = 100
 # best-known film in its group of titles.
 _LEAST_SHARE = 0.01
 _LONGEST_PREFIX = 4  # words
+# A film that is older than a named series by more years than this does not join it by title. It is
+# another telling, as Dune (1984) is, and would be recommended first as the series' original.
+_LONGEST_GAP = 8
 
 
 def find_series(catalog: Catalog, labels: pl.DataFrame) -> Series:
@@ -41,7 +44,10 @@ def find_series(catalog: Catalog, labels: pl.DataFrame) -> Series:
     films = _extend(films, "stated_key", "stated")
     is_akin = pl.col("votes") >= _LEAST_SHARE * pl.max("votes").over("title_key")
     films = films.with_columns(pl.when(is_akin | (pl.col("votes") == 0)).then("title_key"))
+    films = films.with_columns(is_named=pl.col("key").is_not_null())
     films = _extend(films, "title_key", "title_name")
+    gap = pl.col("year").filter(pl.col("is_named")).min().over("key") - pl.col("year")
+    films = films.filter(gap.fill_null(0) <= _LONGEST_GAP)
     films = films.filter(pl.col("key").is_not_null(), pl.col("key").is_duplicated())
     films = films.sort("year", "series_order", "imdb_id", "row", nulls_last=True)
     films = films.with_columns(place=pl.int_range(1, pl.len() + 1).over("key"))

@@ -28,7 +28,7 @@ from mftui.search.search import Search
 from mftui.storage import cache_key, fetch, keep
 
 # Raise this number when the same files would give a different catalog.
-PARSER_VERSION = 10
+PARSER_VERSION = 11
 HALF_STARS = np.arange(1, 11) / 2
 _log = logging.getLogger(__name__)
 

@@ -147,6 +147,13 @@ def test_wikidatas_series_joins_the_labels_under_their_name(catalog_of):
     assert series_of(catalog) == expected
 
 
+def test_a_much_older_namesake_is_not_a_series_original(bundled):
+    series = series_of(bundled.catalog)
+    assert series["Mission: Impossible"][0] == "Mission: Impossible"
+    assert series["The Lord of the Rings"][0].endswith("The Fellowship of the Ring")
+    assert series["Hot Shots!"][0] == "Hot Shots!"  # Only its sequel is labelled.
+
+
 def test_tags_follow_their_films_into_another_order(bundled):
     tags, order = bundled.catalog.tags, np.array([5, 9000, 0, 31])
     moved = tags.take(order)
