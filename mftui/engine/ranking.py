@@ -30,6 +30,9 @@ SCREEN, MOST_BY_MAKER, MOST_NEW = 20, 3, 5
 # The variety dial fills the first ARRANGED places one by one, from the best ARRANGED_FROM films.
 ARRANGED, ARRANGED_FROM = 200, 600
 LONGEST_STORY = 12  # In a series of more films than this, sequels need not follow the original.
+# Nor need a film with this many more log votes than the original. It is often a remake, as with
+# Pride & Prejudice (2005), which shares a title and a writer with the film of 1940.
+ECLIPSED = np.log(8)
 DISLIKED = 2.75  # a prediction below this rounds to two and a half stars or fewer
 VETO = 3.0  # When ranking for several people, this weights each one's chance of dislike.
 # Films predicted under the person's mean rank last. These margins, in stars, lower that floor: for
@@ -173,6 +176,7 @@ def _after_originals(placement: Placement, films: Films, scores: Floats, listabl
     is_sequel = (films.rows[originals] == placement.credited[series]) & (series > 0)
     is_sequel &= listable & listable[originals] & (originals != np.arange(len(films)))
     is_sequel &= placement.series_lengths[series] <= LONGEST_STORY
+    is_sequel &= films.stats.log_votes < films.stats.log_votes[originals] + ECLIPSED
     sequels, originals = np.flatnonzero(is_sequel), originals[is_sequel]
     shared = np.logaddexp(scores[sequels], scores[originals]) - np.log(2)
     np.maximum.at(scores, originals, shared)

@@ -118,6 +118,16 @@ def test_a_sequel_comes_after_its_unseen_original(bundled):
     assert unruled.index(aliens) < unruled.index(alien) and ruled.index(alien) < ruled.index(aliens)
 
 
+def test_a_forgotten_original_is_not_put_ahead_of_a_famous_sequel(bundled):
+    model, (alien, aliens) = fitted(bundled, "hybrid"), bundled.catalog.rows([1214, 1200])
+    votes = model.placement.stats.log_votes.copy()
+    votes[alien] = votes[aliens] - np.log(50)
+    placed = replace(model.placement, stats=replace(model.placement.stats, log_votes=votes))
+    taste = replace(model, placed=placed).taste({1240: 5, 589: 5, 1036: 5, 3527: 5})
+    rows = rank([taste], 100)[0].tolist()
+    assert alien not in rows[: rows.index(aliens) + 1]
+
+
 def test_marked_films_are_not_picked_and_are_evidence(world, hybrid):
     horror = films(world, pl.col("genre") == "Horror", ~pl.col("row").is_in(SAGA))["row"][:6]
 
