@@ -71,6 +71,9 @@ class Workers(Tasks):
             slow = source.files()["ratings"].size > SLOW_BYTES
             is_awaited = slow and not hasattr(self, "session")
             crowd = open_crowd(source, self.cache, progress, early if is_awaited else None)
+            # polars finds the films that may be listed while this thread opens the profile.
+            pool = ThreadPoolExecutor(1)
+            pool.submit(lambda: crowd.catalog.listable)
             session = Session(self.preferences, self.cache, crowd, profile)
             # At launch, a large data set uses only a cached model: even a rough fit is slow.
             tuning, is_launch = session.tuning, not hasattr(self, "session")
@@ -78,7 +81,7 @@ class Workers(Tasks):
                 session.model, session.serving = served
             # Rank now, so that the UI thread finds the list ready. At launch, do not wait for the
             # ranking, so that the UI thread can build the main screen meanwhile.
-            ranked = ThreadPoolExecutor(1).submit(Recommender(session).page, "picks")
+            ranked = pool.submit(Recommender(session).page, "picks")
             if not is_launch:
                 ranked.result()
             return session
