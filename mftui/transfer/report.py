@@ -90,12 +90,12 @@ class ImportReport:
         if self.gone:
             verb = "take" if self.dry_run else "took"
             taken += f", and {verb} off {len(self.gone):,} that the source no longer has"
-        reasons = {outcome.skipped for outcome in self._with("skipped")}
-        only_repeats = reasons and reasons <= {ALSO_RATED, REPEATED}
+        repeats = sum(row.skipped in (ALSO_RATED, REPEATED) for row in self._with("skipped"))
+        why = "" if repeats == self.skipped else f", {repeats:,} of them"
         return (
             f"{taken}. {count(len(self.outcomes), 'row')}: {self.matched:,} matched, "
             f"{self.unmatched:,} kept unmatched, {self.skipped:,} skipped"
-            f"{' as repeats of other rows' if only_repeats else ''}."
+            f"{f'{why} as repeats of other rows' if repeats else ''}."
         )
 
     def summary(self) -> str:

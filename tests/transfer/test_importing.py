@@ -111,3 +111,10 @@ def test_what_is_no_export_is_refused_with_the_cause(bring, monkeypatch, name, c
 def test_nothing_in_a_zip_is_written(bring, tmp_path):
     bring(zipped({"ratings.csv": letterboxd(("Heat", 1995, 4)), "../out.csv": "x"}), "a.zip")
     assert not list(tmp_path.parent.glob("out.csv")) + list(tmp_path.rglob("out.csv"))
+
+
+def test_the_summary_says_how_many_skipped_rows_only_repeat_others(bring):
+    rows = "title,year,rating\nHeat,1995,4\nHeat,1995,4\n"
+    assert bring(rows).counts().endswith("1 skipped as repeats of other rows.")
+    counts = bring(rows.replace("Heat,1995", "Jaws,1975") + "Alien,1979,great\n").counts()
+    assert counts.endswith("2 skipped, 1 of them as repeats of other rows.")
