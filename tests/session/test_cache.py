@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import wait
 
 import numpy as np
 import pytest
@@ -76,6 +77,7 @@ def test_what_was_read_ahead_serves_only_for_the_same_content(tmp_path, monkeypa
     path = tmp_path / "data+facts.placement"
     storage.save(path, same=np.arange(3), changed=np.arange(3))
     storage.read_ahead(tmp_path)
+    wait(storage._read_ahead.values())  # Or its thread could meet the forbidden `_decode`.
     storage.save(path, same=np.arange(3), changed=np.ones(3))
     assert storage.fetch(path, "changed", np.ndarray).tolist() == [1, 1, 1]
     forbid(monkeypatch, storage, "_decode")
