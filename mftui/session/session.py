@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from threading import RLock
 from typing import Any, TypeVar
 
@@ -44,11 +43,11 @@ RARE = 0.003  # `genres` omits any on at most this share of the films, such as T
 class Session:
     """A profile, a data set and its model. `model` is None until the first one is ready."""
 
-    def __init__(self, preferences: Preferences, cache: Path, crowd: Crowd, profile: str) -> None:
+    def __init__(self, preferences: Preferences, crowd: Crowd, profile: str) -> None:
         self.preferences, self.journal = preferences, preferences.journal
         self.crowd, self.catalog = crowd, crowd.catalog
         self.profile = self.open_profile(profile)
-        self.tuning = Tuning(preferences, crowd, self.profile.data_set.key, cache)
+        self.tuning = Tuning(preferences, crowd, self.profile.data_set.key)
         self.guests: list[Profile] = []
         self.model: Model | None = None
         # The model's name and settings; None while it is missing or temporary.
@@ -208,4 +207,4 @@ class Session:
 def open_session(profile: str | None = None, data: str | None = None) -> Iterator[Session]:
     """Open a command's session on the named profile and data set, or those last in use."""
     with open_data(data) as (preferences, crowd):
-        yield Session(preferences, crowd.folder, crowd, profile or preferences.profile)
+        yield Session(preferences, crowd, profile or preferences.profile)

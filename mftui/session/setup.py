@@ -138,6 +138,6 @@ def fit_crowd(preferences: Preferences, cache: Path, progress: Progress) -> str:
     reading = progress.stage(0, 0.1, f"Reading {CROWD.name}")
     reading.report(0)
     crowd = open_crowd(find_source(CROWD.name), cache, reading)
-    recipe = Session(preferences, cache, crowd, preferences.profile).tuning.recipe()
+    recipe = Session(preferences, crowd, preferences.profile).tuning.recipe()
     fitting = progress.stage(0.1, 1, f"Fitting {CROWD.name}")
     return memory_warning(crowd, obtain_factorization(crowd, recipe, cache, fitting))

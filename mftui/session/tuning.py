@@ -1,7 +1,6 @@
 """The choice of model and settings for one data set, and loading or fitting that model."""
 
 from itertools import product
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from mftui.engine.settings import Setting, Value
@@ -25,9 +24,9 @@ class Tuning:
     cancelled, `revert` goes back to the proven recipe.
     """
 
-    def __init__(self, preferences: Preferences, crowd: Crowd, key: str, cache: Path) -> None:
+    def __init__(self, preferences: Preferences, crowd: Crowd, key: str) -> None:
         """`key` identifies the data set, and stays the same if the data set is moved or renamed."""
-        self._preferences, self._crowd, self._cache = preferences, crowd, cache
+        self._preferences, self._crowd = preferences, crowd
         self._key = key
         self._untouched = {"model": next(iter(crowd.catalog.defaults), "hybrid"), "changes": {}}
         self._loaded: dict[str, tuple[Recipe, Model]] = {}
@@ -57,7 +56,7 @@ class Tuning:
 
     def fit(self, recipe: Recipe, progress: Progress) -> Model:
         """Return the recipe's model from the cache, or else by an update or a fit."""
-        model = obtain_model(self._crowd, recipe, self._cache, progress)
+        model = obtain_model(self._crowd, recipe, self._crowd.folder, progress)
         self._loaded[recipe.model] = recipe, model
         return model
 
@@ -67,7 +66,7 @@ class Tuning:
         If none is cached, fall back on a model from before the facts were added or removed.
         """
         for interim, recipe in product((False, True), recipes or (self.recipe(), self.proven())):
-            if model := cached_model(self._crowd, recipe, self._cache, progress, interim):
+            if model := cached_model(self._crowd, recipe, self._crowd.folder, progress, interim):
                 if not interim:
                     self._loaded[recipe.model] = recipe, model
                 return Served(model, None if interim else recipe)

@@ -64,7 +64,7 @@ class Workers(Tasks):
         """Open a data set. The current session stays until the new one is ready."""
 
         def early(crowd: Crowd) -> None:
-            self._post(SessionOpened(Session(self.preferences, self.cache, crowd, profile)))
+            self._post(SessionOpened(Session(self.preferences, crowd, profile)))
 
         def read(task: Task, data: str | None) -> Session:
             source, progress = find_source(data), task.progress
@@ -74,7 +74,7 @@ class Workers(Tasks):
             # polars finds the films that may be listed while this thread opens the profile.
             pool = ThreadPoolExecutor(1)
             pool.submit(lambda: crowd.catalog.listable)
-            session = Session(self.preferences, self.cache, crowd, profile)
+            session = Session(self.preferences, crowd, profile)
             # At launch, a large data set uses only a cached model: even a rough fit is slow.
             tuning, is_launch = session.tuning, not hasattr(self, "session")
             if served := (tuning.at_hand if slow and is_launch else tuning.stand_in)(progress):
@@ -140,7 +140,7 @@ class Workers(Tasks):
             if (grown.digest, grown.facts_digest) == (crowd.digest, crowd.facts_digest):
                 return
             task.label = "Taking in the changes"
-            session = await task.run(Session, self.preferences, self.cache, grown, name)
+            session = await task.run(Session, self.preferences, grown, name)
             tuning = session.tuning
             served = await task.run(tuning.at_hand, task.progress)
             session.model, session.serving = served or await task.run_gently(
